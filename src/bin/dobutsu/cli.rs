@@ -1,0 +1,51 @@
+//! The command line's top level. Each folder beside this file defines a group of commands.
+
+use clap::{Parser, Subcommand};
+
+use crate::common::Context;
+use crate::{inspect, lookup, play, research, solve};
+
+/// Solves Dobutsu Shogi exactly, in little memory, and answers any position
+#[derive(Parser)]
+#[command(name = "dobutsu", version, max_term_width = 100)]
+#[command(
+    after_help = "Exit status: 0 on success, 2 for bad usage or input, 1 for any other failure."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    #[command(flatten)]
+    context: Context,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Solve(solve::Command),
+    #[command(flatten)]
+    Inspect(inspect::Command),
+    #[command(flatten)]
+    Lookup(lookup::Command),
+    #[command(flatten)]
+    Research(research::Command),
+    #[command(flatten)]
+    Play(play::Command),
+    #[cfg(feature = "serve")]
+    #[command(flatten)]
+    Web(crate::web::Command),
+}
+
+impl Cli {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self.command {
+            Command::Solve(command) => command.run(&self.context),
+            Command::Inspect(command) => command.run(&self.context),
+            Command::Lookup(command) => command.run(&self.context),
+            Command::Research(command) => command.run(&self.context),
+            Command::Play(command) => command.run(&self.context),
+            #[cfg(feature = "serve")]
+            Command::Web(command) => command.run(&self.context),
+        }
+    }
+}

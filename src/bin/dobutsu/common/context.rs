@@ -1,0 +1,67 @@
+//! The flags that every command takes, and the directory that they choose.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use dobutsu_solver::{Board, Error, Result, Table, board_in, default_dir};
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Common options")]
+pub struct Context {
+    /// The directory of the table [default: $DOBUTSU_DIR, or a folder for each board in your data
+    /// directory]
+    #[arg(long, global = true, value_name = "DIR")]
+    dir: Option<PathBuf>,
+
+    /// The board, 3x3 to 8x3 [default: the position's or the directory's, or else 4x3]
+    #[arg(long, global = true)]
+    pub board: Option<Board>,
+
+    /// Print results as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+impl Context {
+    /// The directory that the user named. An empty variable names none.
+    pub fn named_dir(&self) -> Option<PathBuf> {
+        let from_environment = || std::env::var_os("DOBUTSU_DIR").filter(|dir| !dir.is_empty());
+        self.dir.clone().or_else(|| from_environment().map(PathBuf::from))
+    }
+
+    /// The directory for a command that is not about a position, unless it holds another board.
+    pub fn dir(&self) -> Result<PathBuf> {
+        let dir = self.dir_for(self.board.unwrap_or(Board::STANDARD))?;
+        if let Some(wanted) = self.board
+            && let Some(held) = board_in(&dir)?.filter(|&held| held != wanted)
+        {
+            return Err(Error::WrongBoard { dir, held, wanted });
+        }
+        Ok(dir)
+    }
+
+    /// Where a board's table would be.
+    pub fn dir_for(&self, board: Board) -> Result<PathBuf> {
+        self.named_dir().map_or_else(|| default_dir(board), Ok)
+    }
+
+    /// The table for a command that is not about a position.
+    pub fn table(&self) -> Result<Table> {
+        Table::open(self.dir()?)
+    }
+
+    /// The table that answers positions of this board.
+    pub fn table_for(&self, board: Board) -> Result<Table> {
+        if let Some(chosen) = self.board.filter(|&chosen| chosen != board) {
+            return Err(Error::InvalidPosition(format!(
+                "the position is on the {board} board, but --board says {chosen}"
+            )));
+        }
+        let dir = self.dir_for(board)?;
+        let table = Table::open(&dir)?;
+        match table.board() {
+            held if held == board => Ok(table),
+            held => Err(Error::WrongBoard { dir, held, wanted: board }),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Reads lines of untrusted length.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+/// A line that is not blank, trimmed.
+pub struct Line {
+    /// From 1, counting blank lines too.
+    pub number: u64,
+    /// `None` if the line passes the limit. Bytes that are not UTF-8 become U+FFFD.
+    pub text: Option<String>,
+}
+
+/// Reads UTF-8, or UTF-16 with a byte-order mark as PowerShell writes it, with any line ending.
+pub struct Lines<R> {
+    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    limit: usize,
+    number: u64,
+    after_return: bool,
+}
+
+impl<R: Read> Lines<R> {
+    /// At most `limit` bytes of a line are ever held.
+    pub fn new(input: R, limit: usize) -> Lines<R> {
+        let decoded =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+        Lines { input: BufReader::new(decoded), limit, number: 0, after_return: false }
+    }
+
+    /// Whether the next line must be waited for, so that it is time to flush any answers.
+    pub fn would_wait(&self) -> bool {
+        !self.input.buffer().trim_ascii_start().iter().any(|byte| b"\r\n".contains(byte))
+    }
+
+    pub fn next_line(&mut self) -> io::Result<Option<Line>> {
+        while let Some(bytes) = self.next_raw()? {
+            self.number += 1;
+            let text = String::from_utf8_lossy(&bytes);
+            let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+            let is_too_long = bytes.len() > self.limit;
+            if is_too_long || !text.is_empty() {
+                return Ok(Some(Line {
+                    number: self.number,
+                    text: (!is_too_long).then(|| text.to_owned()),
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The next line, cut off one byte past the limit.
+    fn next_raw(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let mut line = Vec::new();
+        loop {
+            let buffer = self.input.fill_buf()?;
+            let Some(&first) = buffer.first() else {
+                return Ok(Some(line).filter(|line| !line.is_empty()));
+            };
+            if std::mem::take(&mut self.after_return) && first == b'\n' {
+                self.input.consume(1);
+                continue;
+            }
+            let end = buffer.iter().position(|byte| b"\r\n".contains(byte));
+            let length = end.unwrap_or(buffer.len());
+            line.extend(&buffer[..length.min(self.limit + 1 - line.len())]);
+            self.after_return = buffer.get(length) == Some(&b'\r');
+            self.input.consume(length + usize::from(end.is_some()));
+            if end.is_some() {
+                return Ok(Some(line));
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Writing to the standard streams. `println!` would panic on a closed pipe or a full disk.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Context as _;
+use bytesize::ByteSize;
+use dobutsu_solver::Value;
+use serde::Serialize;
+
+/// Lets `write` print results, and reports a failure to deliver them.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    write(&mut out).and_then(|()| out.flush()).context("cannot write the output")
+}
+
+/// Prints one JSON value on one line.
+pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
+    print(|out| write_json(out, value))
+}
+
+pub fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
+}
+
+/// Prints a line to standard error. If that fails there is nowhere left to say so.
+pub fn note(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// A value as two columns: `win<TAB>3`, or `draw<TAB>-`.
+pub fn columns(value: Value) -> String {
+    match value.plies() {
+        Some(plies) => format!("{}\t{plies}", value.result()),
+        None => format!("{}\t-", value.result()),
+    }
+}
+
+/// `1,567,925,964`.
+pub fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// A size of memory, in powers of two.
+pub fn memory_size(bytes: u64) -> String {
+    ByteSize(bytes).display().iec().to_string()
+}
+
+/// A size on disk, in powers of ten as disks are sold.
+pub fn disk_size(bytes: u64) -> String {
+    ByteSize(bytes).display().si().to_string()
+}
+
+/// A time, no finer than a reader cares about: `4.2 s`, `3 min 20 s`, `5 h 12 min`.
+pub fn time_span(seconds: f64) -> String {
+    match seconds.round() as u64 {
+        ..60 => format!("{seconds:.1} s"),
+        whole @ ..3600 => format!("{} min {} s", whole / 60, whole % 60),
+        whole => format!("{} h {} min", whole / 3600, whole / 60 % 60),
+    }
+}

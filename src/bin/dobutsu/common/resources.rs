@@ -1,0 +1,45 @@
+//! The flags that limit a long job.
+
+use std::num::NonZeroUsize;
+
+use bytesize::ByteSize;
+use clap::Args;
+use dobutsu_solver::Solver;
+
+#[derive(Args, Clone, Copy)]
+pub struct Resources {
+    /// The most memory to use, such as 32MiB or 2GB [default: half of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, allow_hyphen_values = true)]
+    pub memory: Option<u64>,
+
+    /// The most threads to compute with [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+}
+
+impl Resources {
+    pub fn limit(self, mut solver: Solver) -> Solver {
+        if let Some(bytes) = self.memory {
+            solver = solver.memory(bytes);
+        }
+        if let Some(threads) = self.threads {
+            solver = solver.threads(threads.get());
+        }
+        solver
+    }
+}
+
+/// A bare number is refused: nobody means 256 bytes, and guessing the unit could break a budget.
+fn parse_size(text: &str) -> Result<u64, String> {
+    let text = text.trim();
+    match text.parse::<ByteSize>() {
+        Ok(size) if size.0 == u64::MAX => Err("that size is too large to count".into()),
+        Ok(size)
+            if text.ends_with(char::is_alphabetic)
+                && text.starts_with(|c: char| c.is_ascii_digit()) =>
+        {
+            Ok(size.0)
+        }
+        _ => Err("write a number and a unit, such as 32MiB, 256MiB or 2GB".into()),
+    }
+}

@@ -1,0 +1,31 @@
+//! Draws a position as text.
+
+use std::io::{self, Write};
+
+use dobutsu_solver::{Kind, Piece, Position, Side};
+
+pub fn draw(out: &mut dyn Write, position: &Position) -> io::Result<()> {
+    let last_rank = position.board().ranks() - 1;
+    writeln!(out, "    a b c\n  +-------+")?;
+    for square in position.board().squares() {
+        if square.file() == 0 {
+            write!(out, "{} |", square.rank() + 1)?;
+        }
+        write!(out, " {}", position.piece_at(square).map_or('.', Piece::letter))?;
+        match (square.file(), square.rank()) {
+            (2, 0) => writeln!(out, " |  {}", hand(position, Side::Gote))?,
+            (2, rank) if rank == last_rank => writeln!(out, " |  {}", hand(position, Side::Sente))?,
+            (2, _) => writeln!(out, " |")?,
+            _ => {}
+        }
+    }
+    writeln!(out, "  +-------+")
+}
+
+fn hand(position: &Position, side: Side) -> String {
+    let letters = |kind| {
+        Piece { side, kind }.letter().to_string().repeat(position.in_hand(side, kind).into())
+    };
+    let held: String = Kind::IN_HAND.into_iter().map(letters).collect();
+    format!("{side}'s hand: {}", if held.is_empty() { "-" } else { &held })
+}

@@ -1,0 +1,102 @@
+//! `dobutsu probe -`: an answer for each line of standard input.
+
+use std::collections::hash_map::{Entry, HashMap};
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Context as _;
+use dobutsu_solver::{Board, Error, Position, Table, Value};
+use serde_json::json;
+
+use crate::common::Context;
+use crate::common::exit::{BAD_INPUT, BadInput, Status, is_bad_input};
+use crate::common::lines::Lines;
+use crate::common::output::{columns, note, write_json};
+use crate::research::Encoding;
+
+const LONGEST_LINE: usize = 1024;
+
+pub fn answer(context: &Context, encoding: Option<Encoding>) -> anyhow::Result<()> {
+    let mut tables = Tables { context, open: HashMap::new() };
+    // A named directory without a table is one error, not one for each line.
+    let board = match context.named_dir() {
+        Some(_) => context.table()?.board(),
+        None => context.board.unwrap_or(Board::STANDARD),
+    };
+    let mut lines = Lines::new(io::stdin().lock(), LONGEST_LINE);
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut any_bad = false;
+    while let Some(line) = lines.next_line().context("cannot read the input")? {
+        let too_long =
+            || BadInput(format!("longer than {LONGEST_LINE} bytes; give one position a line"));
+        let answered = line.text.ok_or_else(|| too_long().into()).and_then(|text| {
+            let (subject, position) = match encoding {
+                Some(encoding) => (text.clone(), encoding.read(board, &text)?),
+                None => (text.split_whitespace().collect(), Some(text.parse()?)),
+            };
+            let value = position.map(|position| tables.value(&position)).transpose()?;
+            write_answer(&mut out, context, encoding, &subject, value)
+                .context("cannot write the output")
+        });
+        match answered {
+            Err(error) if is_bad_input(&error) && !tables.has_none(&error) => {
+                note(format_args!("line {}: {error:#}", line.number));
+                any_bad = true;
+            }
+            answered => answered?,
+        }
+        // A program that asks one question at a time must get each answer before its next.
+        if lines.would_wait() {
+            out.flush().context("cannot write the output")?;
+        }
+    }
+    out.flush().context("cannot write the output")?;
+    if any_bad { Err(Status(BAD_INPUT).into()) } else { Ok(()) }
+}
+
+/// A value of `None` answers an invalid code.
+fn write_answer(
+    out: &mut dyn Write,
+    context: &Context,
+    encoding: Option<Encoding>,
+    subject: &str,
+    value: Option<Value>,
+) -> io::Result<()> {
+    if !context.json {
+        return writeln!(out, "{subject}\t{}", value.map_or("invalid\t-".into(), columns));
+    }
+    let (result, plies) = value.map_or(("invalid", None), |value| (value.result(), value.plies()));
+    write_json(
+        out,
+        &match encoding {
+            Some(_) => {
+                json!({ "code": subject.parse::<u64>().ok(), "result": result, "plies": plies })
+            }
+            None => json!({ "position": subject, "result": result, "plies": plies }),
+        },
+    )
+}
+
+/// Opens each board's table once.
+struct Tables<'a> {
+    context: &'a Context,
+    open: HashMap<Board, Table>,
+}
+
+impl Tables<'_> {
+    fn value(&mut self, position: &Position) -> dobutsu_solver::Result<Value> {
+        match self.open.entry(position.board()) {
+            Entry::Occupied(table) => table.get().value(position),
+            Entry::Vacant(place) => {
+                place.insert(self.context.table_for(position.board())?).value(position)
+            }
+        }
+    }
+
+    /// Whether the error is that the usual board is unsolved and no line has been answered, so
+    /// that going on would most likely repeat it for every line.
+    fn has_none(&self, error: &anyhow::Error) -> bool {
+        let is_missing =
+            matches!(error.downcast_ref(), Some(Error::NoTable { .. } | Error::Unfinished { .. }));
+        is_missing && self.open.is_empty() && self.context.table().is_err()
+    }
+}

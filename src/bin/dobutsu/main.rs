@@ -1,0 +1,19 @@
+//! The `dobutsu` command. It uses only the library's public interface.
+
+mod cli;
+mod common;
+mod inspect;
+mod lookup;
+mod play;
+mod research;
+mod solve;
+#[cfg(feature = "serve")]
+mod web;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    common::exit::report(cli::Cli::parse().run())
+}

@@ -1,0 +1,14 @@
+//! Commands for players: game review and the engine.
+
+use clap::Subcommand;
+
+use crate::common::Context;
+
+#[derive(Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self, _context: &Context) -> anyhow::Result<()> {
+        match self {}
+    }
+}

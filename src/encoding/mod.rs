@@ -1,0 +1,3 @@
+//! Numberings of the positions with Sente to move.
+
+pub mod naive;

@@ -1,0 +1,105 @@
+//! The library's one error type.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use bytesize::ByteSize;
+
+use crate::rules::Board;
+
+/// The result of anything in this library that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong. Each message names the cause and the cure.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages document the variants and their fields")]
+pub enum Error {
+    #[error("{0}")]
+    InvalidPosition(String),
+
+    #[error("{0}")]
+    IllegalMove(String),
+
+    #[error("{0}")]
+    InvalidArgument(String),
+
+    #[error("{} holds the {held} board, not {wanted}; use another directory for {wanted}", dir.display())]
+    WrongBoard { dir: PathBuf, held: Board, wanted: Board },
+
+    #[error("there is no table in {}; make one with `dobutsu solve`", dir.display())]
+    NoTable { dir: PathBuf },
+
+    #[error("the table in {} is unfinished; let `dobutsu solve` finish it", dir.display())]
+    Unfinished { dir: PathBuf },
+
+    #[error(
+        "{} holds files that are not the solver's, such as {example:?}; use a new or empty directory",
+        dir.display()
+    )]
+    ForeignDirectory { dir: PathBuf, example: String },
+
+    #[error("another solve is running in {}; wait for it, or watch it with `dobutsu status`", dir.display())]
+    Busy { dir: PathBuf },
+
+    #[error(
+        "a memory budget of {} is too small; the least that works is {}MiB",
+        ByteSize(*given), least.div_ceil(1 << 20)
+    )]
+    BudgetTooSmall { given: u64, least: u64 },
+
+    #[error(
+        "this needs about {} of disk, but {} has {} free; free some or use another directory",
+        ByteSize(*needed).display().si(), dir.display(), ByteSize(*free).display().si()
+    )]
+    DiskTooSmall { dir: PathBuf, needed: u64, free: u64 },
+
+    #[error("the system refused {what}: {cause}; try less memory or fewer threads")]
+    Refused { what: String, cause: String },
+
+    #[error("cannot {action} {}: {cause}", path.display())]
+    Io { action: &'static str, path: PathBuf, cause: io::Error },
+
+    #[error("{} is damaged ({reason}); run `dobutsu solve` on its directory to rebuild it", path.display())]
+    Damaged { path: PathBuf, reason: String },
+
+    #[error(
+        "{} has format version {version}, newer than this program reads; upgrade dobutsu, or discard it \
+         with `dobutsu solve --restart`",
+        path.display()
+    )]
+    NewerFormat { path: PathBuf, version: u32 },
+
+    #[error("stopped on request")]
+    Cancelled,
+}
+
+impl Error {
+    /// Whether the request was at fault, rather than the machine or the stored data.
+    pub fn is_bad_input(&self) -> bool {
+        matches!(
+            self,
+            Self::InvalidPosition(_)
+                | Self::IllegalMove(_)
+                | Self::InvalidArgument(_)
+                | Self::WrongBoard { .. }
+                | Self::NoTable { .. }
+                | Self::Unfinished { .. }
+                | Self::ForeignDirectory { .. }
+                | Self::BudgetTooSmall { .. }
+        )
+    }
+
+    pub(crate) fn damaged(path: &Path, reason: impl Into<String>) -> Self {
+        Self::Damaged { path: path.to_owned(), reason: reason.into() }
+    }
+
+    /// For `map_err`: says what was being done to which file.
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Io { action, path: path.to_owned(), cause }
+    }
+
+    pub(crate) fn refused(what: impl Into<String>, cause: impl ToString) -> Self {
+        Self::Refused { what: what.into(), cause: cause.to_string() }
+    }
+}

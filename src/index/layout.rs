@@ -1,0 +1,181 @@
+//! Numbers a board's placements, layers, slices and chunks.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::{Hand, Lions, MAX_PIECES, Orders, Sets, binomial};
+use crate::rules::{Board, MAX_SQUARES};
+
+/// Blocks in a slice: small enough to share out among threads, large enough to be worth a task.
+pub(crate) const SETS_PER_SLICE: u32 = 32;
+
+/// The blocks of one lion placement with the same number of other pieces on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Layer {
+    pub lions: Lions,
+    pub pieces: usize,
+}
+
+impl Layer {
+    /// The occupied squares, lions aside, of the blocks with these ranks.
+    pub fn occupancies(self, ranks: Range<u32>) -> impl Iterator<Item = u32> {
+        let sets = Sets::starting_at(ranks.start, self.pieces).take(ranks.len());
+        sets.map(move |set| self.lions.spread(set))
+    }
+
+    /// The layer's chunks.
+    pub fn chunks(self) -> impl Iterator<Item = Chunk> {
+        Orders::of(self.pieces)
+            .hands
+            .iter()
+            .map(move |&(hand, _)| Chunk { lions: self.lions, hand })
+    }
+}
+
+/// A run of a layer's blocks: the unit of work and of working storage.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Slice {
+    pub layer: Layer,
+    pub ranks: Range<u32>,
+}
+
+impl Slice {
+    pub fn occupancies(&self) -> impl Iterator<Item = u32> + use<> {
+        self.layer.occupancies(self.ranks.clone())
+    }
+}
+
+/// The positions of one lion placement and one hand composition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Chunk {
+    pub lions: Lions,
+    pub hand: Hand,
+}
+
+impl Chunk {
+    pub fn layer(self) -> Layer {
+        Layer { lions: self.lions, pieces: self.hand.pieces_on_board() }
+    }
+}
+
+impl fmt::Display for Chunk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.lions, self.hand)
+    }
+}
+
+/// A list of lion placements on a board, and the numbering of their parts.
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    board: Board,
+    placements: Vec<Lions>,
+    /// Indices into `placements`, by the mover's square and then the waiter's.
+    numbers: Vec<[Option<u16>; MAX_SQUARES]>,
+    sets: [u32; MAX_PIECES + 1],
+    /// Where each layer's slices start within a placement, and where the last ends.
+    slice_starts: [usize; MAX_PIECES + 2],
+}
+
+impl Layout {
+    /// The placements that a table stores.
+    pub fn stored(board: Board) -> Layout {
+        Layout::new(board, Lions::canonical(board).filter(|lions| !lions.decide_alone(board)))
+    }
+
+    pub fn new(board: Board, placements: impl Iterator<Item = Lions>) -> Layout {
+        let placements: Vec<Lions> = placements.collect();
+        let mut numbers = vec![[None; MAX_SQUARES]; MAX_SQUARES];
+        for (number, lions) in placements.iter().enumerate() {
+            numbers[lions.mover.index()][lions.waiter.index()] = Some(number as u16);
+        }
+        let sets = std::array::from_fn(|pieces| binomial(board.square_count() - 2, pieces) as u32);
+        let slice_starts = std::array::from_fn(|layer| {
+            sets[..layer].iter().map(|sets: &u32| sets.div_ceil(SETS_PER_SLICE) as usize).sum()
+        });
+        Layout { board, placements, numbers, sets, slice_starts }
+    }
+
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    pub fn placements(&self) -> &[Lions] {
+        &self.placements
+    }
+
+    pub fn contains(&self, lions: Lions) -> bool {
+        self.numbers[lions.mover.index()][lions.waiter.index()].is_some()
+    }
+
+    /// The number of blocks in a layer of so many pieces.
+    pub fn sets(&self, pieces: usize) -> u32 {
+        self.sets[pieces]
+    }
+
+    /// Every layer, in the order of their slices.
+    pub fn layers(&self) -> impl Iterator<Item = Layer> + '_ {
+        let layers_of = |&lions| (0..=MAX_PIECES).map(move |pieces| Layer { lions, pieces });
+        self.placements.iter().flat_map(layers_of)
+    }
+
+    pub fn slice_count(&self) -> usize {
+        self.placements.len() * self.slices_per_placement()
+    }
+
+    pub fn slices_per_placement(&self) -> usize {
+        self.slice_starts[MAX_PIECES + 1]
+    }
+
+    /// The numbers of a layer's slices.
+    pub fn slices_of(&self, layer: Layer) -> Range<usize> {
+        let base = self.number(layer.lions) * self.slices_per_placement();
+        base + self.slice_starts[layer.pieces]..base + self.slice_starts[layer.pieces + 1]
+    }
+
+    pub fn slice(&self, number: usize) -> Slice {
+        let lions = self.placements[number / self.slices_per_placement()];
+        let within = number % self.slices_per_placement();
+        let pieces = self.slice_starts.partition_point(|&start| start <= within) - 1;
+        let first = (within - self.slice_starts[pieces]) as u32 * SETS_PER_SLICE;
+        let ranks = first..self.sets[pieces].min(first + SETS_PER_SLICE);
+        Slice { layer: Layer { lions, pieces }, ranks }
+    }
+
+    /// Every chunk, in the order of their numbers.
+    pub fn chunks(&self) -> impl Iterator<Item = Chunk> + '_ {
+        self.placements.iter().flat_map(|&lions| Hand::all().map(move |hand| Chunk { lions, hand }))
+    }
+
+    pub fn chunk_count(&self) -> usize {
+        self.placements.len() * Hand::COUNT
+    }
+
+    pub fn chunk_number(&self, chunk: Chunk) -> usize {
+        self.number(chunk.lions) * Hand::COUNT + chunk.hand.index()
+    }
+
+    /// The cells that one placement has with this hand composition.
+    pub fn cells(&self, hand: Hand) -> u64 {
+        u64::from(self.sets[hand.pieces_on_board()]) * Orders::of_hand(hand).len() as u64
+    }
+
+    /// The positions that one placement has with this hand composition.
+    pub fn positions(&self, hand: Hand) -> u64 {
+        self.cells(hand) * u64::from(hand.valid_lanes().count())
+    }
+
+    pub fn positions_per_placement(&self) -> u64 {
+        Hand::all().map(|hand| self.positions(hand)).sum()
+    }
+
+    /// Every placement of the pieces with Sente to move, in this layout or not.
+    pub fn positions_on_board(&self) -> u64 {
+        let squares = self.board.square_count() as u64;
+        squares * (squares - 1) * self.positions_per_placement()
+    }
+
+    fn number(&self, lions: Lions) -> usize {
+        let number = self.numbers[lions.mover.index()][lions.waiter.index()];
+        usize::from(number.expect("callers ask only about this layout's placements"))
+    }
+}

@@ -1,0 +1,26 @@
+//! The lane kernel: the rules applied to 256 positions at a time.
+//!
+//! Its jobs take and give byte slices, so it knows nothing of files, budgets or threads.
+
+mod block;
+mod edges;
+mod history;
+mod lane_op;
+mod record;
+mod reorder;
+mod simd;
+mod sweep;
+mod threats;
+mod transitions;
+mod view;
+
+#[cfg(test)]
+mod tests;
+
+pub(crate) use edges::{Neighbourhood, Source};
+pub(crate) use history::{Distances, HandDistances, Reopen};
+pub(crate) use record::{HandTally, Written, largest_record, record_room};
+pub use simd::Kernel;
+pub(crate) use sweep::{Goal, Pass, Sweep};
+pub(crate) use threats::Threats;
+pub(crate) use view::{BuildView, View, ViewPart, ViewShape, Views};

@@ -1,0 +1,176 @@
+//! The vector operations in AVX2.
+
+#![allow(unsafe_code, reason = "intrinsics need the processor check that `Avx2::detect` makes")]
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{Job, Simd, WordChoice};
+use crate::index::Cell;
+
+#[derive(Clone, Copy)]
+pub(super) struct Avx2(());
+
+/// Runs intrinsics that take and give values, never pointers.
+macro_rules! checked {
+    ($($intrinsics:tt)*) => {
+        // SAFETY: `self` exists only if `detect` found the features, and no memory is accessed.
+        unsafe { $($intrinsics)* }
+    };
+}
+pub(super) use checked;
+
+impl Avx2 {
+    pub fn detect() -> Option<Avx2> {
+        let found = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        found.then_some(Avx2(()))
+    }
+
+    pub fn run<J: Job>(self, job: J) -> J::Output {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn entry<J: Job>(simd: Avx2, job: J) -> J::Output {
+            job.run(simd)
+        }
+        // SAFETY: `self` exists only if `detect` found these features.
+        unsafe { entry(self, job) }
+    }
+
+    /// Shuffles each word's bytes by the table's entry for its eight bits of `chosen`.
+    #[inline(always)]
+    fn shuffle_words(self, bits: __m256i, table: &[u64; 256], chosen: u32) -> __m256i {
+        // The instruction indexes 16 bytes at a time, so odd words start at byte 8.
+        const ODD: u64 = 0x0808_0808_0808_0808;
+        let [a, b, c, d] = chosen.to_le_bytes();
+        let entry = |byte: u8| table[usize::from(byte)];
+        let indices = cast([entry(a), entry(b), entry(c), entry(d)]);
+        checked!(_mm256_shuffle_epi8(bits, _mm256_or_si256(indices, cast([0, ODD, 0, ODD]))))
+    }
+}
+
+/// Byte shuffles that pack a word's chosen bytes together, and that spread them out again.
+static SHUFFLES: [[u64; 256]; 2] = {
+    let mut tables = [[0; 256]; 2];
+    let mut chosen = 0;
+    while chosen < 256 {
+        // An index with its top bit set gives zero.
+        let (mut pack, mut spread) = ([0x80; 8], [0x80; 8]);
+        let (mut byte, mut packed) = (0, 0);
+        while byte < 8 {
+            if chosen >> byte & 1 == 1 {
+                (pack[packed], spread[byte]) = (byte as u8, packed as u8);
+                packed += 1;
+            }
+            byte += 1;
+        }
+        tables[0][chosen] = u64::from_le_bytes(pack);
+        tables[1][chosen] = u64::from_le_bytes(spread);
+        chosen += 1;
+    }
+    tables
+};
+
+/// Where a word's chosen bytes start once packed.
+#[inline(always)]
+fn packed_start(chosen: u32, word: usize) -> usize {
+    (chosen & ((1 << (8 * word)) - 1)).count_ones() as usize
+}
+
+impl Simd for Avx2 {
+    type Bits = __m256i;
+
+    #[inline(always)]
+    fn load(self, cell: &Cell) -> __m256i {
+        cast(*cell)
+    }
+
+    #[inline(always)]
+    fn store(self, bits: __m256i) -> Cell {
+        cast(bits)
+    }
+
+    #[inline(always)]
+    fn and(self, a: __m256i, b: __m256i) -> __m256i {
+        checked!(_mm256_and_si256(a, b))
+    }
+
+    #[inline(always)]
+    fn or(self, a: __m256i, b: __m256i) -> __m256i {
+        checked!(_mm256_or_si256(a, b))
+    }
+
+    #[inline(always)]
+    fn xor(self, a: __m256i, b: __m256i) -> __m256i {
+        checked!(_mm256_xor_si256(a, b))
+    }
+
+    #[inline(always)]
+    fn without(self, a: __m256i, b: __m256i) -> __m256i {
+        checked!(_mm256_andnot_si256(b, a))
+    }
+
+    #[inline(always)]
+    fn is_empty(self, bits: __m256i) -> bool {
+        checked!(_mm256_testz_si256(bits, bits) == 1)
+    }
+
+    #[inline(always)]
+    fn choose_words(self, bits: __m256i, choice: &WordChoice) -> __m256i {
+        checked!(_mm256_permutevar8x32_epi32(bits, cast(choice.0)))
+    }
+
+    #[inline(always)]
+    fn rotate(self, bits: __m256i, places: u64) -> __m256i {
+        checked! {
+            let left = _mm256_set1_epi64x(places as i64);
+            let right = _mm256_sub_epi64(_mm256_set1_epi64x(64), left);
+            _mm256_or_si256(_mm256_sllv_epi64(bits, left), _mm256_srlv_epi64(bits, right))
+        }
+    }
+
+    #[inline(always)]
+    fn reverse(self, bits: __m256i) -> __m256i {
+        const NIBBLES: [u8; 16] = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
+        const BYTES: [u8; 16] = [7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8];
+        checked! {
+            let (nibbles, low_half) = (cast([NIBBLES; 2]), _mm256_set1_epi8(0x0f));
+            let low = _mm256_shuffle_epi8(nibbles, self.and(bits, low_half));
+            let high = _mm256_shuffle_epi8(nibbles, self.and(_mm256_srli_epi64::<4>(bits), low_half));
+            _mm256_shuffle_epi8(self.or(_mm256_slli_epi64::<4>(low), high), cast([BYTES; 2]))
+        }
+    }
+
+    #[inline(always)]
+    fn nonzero_bytes(self, bits: __m256i) -> u32 {
+        checked!(!_mm256_movemask_epi8(_mm256_cmpeq_epi8(bits, _mm256_setzero_si256())) as u32)
+    }
+
+    #[inline(always)]
+    fn compress(self, bits: __m256i, chosen: u32, out: &mut [u8; 32]) {
+        let words: [[u8; 8]; 4] = cast(self.shuffle_words(bits, &SHUFFLES[0], chosen));
+        for (word, bytes) in words.iter().enumerate() {
+            out[packed_start(chosen, word)..][..8].copy_from_slice(bytes);
+        }
+    }
+
+    #[inline(always)]
+    fn expand(self, packed: &[u8; 32], chosen: u32) -> __m256i {
+        let word =
+            |word| bytemuck::pod_read_unaligned::<u64>(&packed[packed_start(chosen, word)..][..8]);
+        self.shuffle_words(cast([word(0), word(1), word(2), word(3)]), &SHUFFLES[1], chosen)
+    }
+
+    #[inline(always)]
+    fn paint(self, canvas: &mut Cell, chosen: u32, value: u8) {
+        const BYTE_OF_CHOSEN: [[u8; 8]; 4] = [[0; 8], [1; 8], [2; 8], [3; 8]];
+        const BIT_OF_BYTE: [[u8; 8]; 4] = [[1, 2, 4, 8, 16, 32, 64, 128]; 4];
+        *canvas = self.store(checked! {
+            let spread = _mm256_shuffle_epi8(_mm256_set1_epi32(chosen as i32), cast(BYTE_OF_CHOSEN));
+            let mask = _mm256_cmpeq_epi8(self.and(spread, cast(BIT_OF_BYTE)), cast(BIT_OF_BYTE));
+            _mm256_blendv_epi8(self.load(canvas), _mm256_set1_epi8(value as i8), mask)
+        });
+    }
+}

@@ -1,0 +1,245 @@
+//! One ply on one slice: the solver's inner loops.
+
+use super::block::{Block, OrderSet};
+use super::edges::{Edge, Edges, Neighbourhood};
+use super::lane_op::{CAPTURE_TERMS, QUIET_TERMS};
+use super::record::{RecordReader, RecordWriter, Written};
+use super::reorder::Reorder;
+use super::simd::{Job, Simd};
+use super::threats::Threats;
+use super::transitions::Transitions;
+use super::view::Views;
+use crate::index::{Orders, Slice, Symmetry};
+use crate::rules::Board;
+
+/// Which open positions a ply finds. The *frontier* is what the ply before it found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// Those with a move into the frontier.
+    Wins,
+    /// Those with no move to an open position.
+    Losses,
+    /// Those into which the frontier has a move.
+    Reached,
+}
+
+/// One visit to a layer. When its sources do not fit in memory together, a ply makes several,
+/// each with some of the views, and carries what it has found so far from one to the next.
+pub(crate) struct Pass<'a> {
+    pub board: Board,
+    pub goal: Goal,
+    pub neighbourhood: &'a Neighbourhood,
+    /// For losses, these narrow the search if given, and must then all be in the first pass.
+    pub frontier: Option<Views<'a>>,
+    /// Read for losses only.
+    pub open: Views<'a>,
+    pub is_first: bool,
+    pub is_last: bool,
+}
+
+impl Pass<'_> {
+    /// Whether this pass writes the open positions anew. Losses leave them as they are, because
+    /// other layers still read them in that ply; the next ply takes those losses out.
+    pub fn rewrites_open(&self) -> bool {
+        self.is_last && self.goal != Goal::Losses
+    }
+}
+
+/// Runs a pass on one slice. Gives the record of what was found, then that of what stays open.
+pub(crate) struct Sweep<'a> {
+    pub pass: &'a Pass<'a>,
+    pub slice: Slice,
+    pub open: &'a [u8],
+    /// Positions that `open` still holds although they are decided.
+    pub stale: &'a [u8],
+    /// What earlier passes found.
+    pub carried: &'a [u8],
+    pub found_out: &'a mut [u8],
+    pub open_out: &'a mut [u8],
+}
+
+impl Job for Sweep<'_> {
+    type Output = [Written; 2];
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> [Written; 2] {
+        let pass = self.pass;
+        let orders = Orders::of(self.slice.layer.pieces);
+        let [mut open_in, mut stale_in, mut carried_in] =
+            [self.open, self.stale, self.carried].map(RecordReader::new);
+        let (mut found_out, mut open_out) =
+            (RecordWriter::new(self.found_out), RecordWriter::new(self.open_out));
+        let (mut open, mut found, mut scratch) = (Block::new(), Block::new(), Block::new());
+        let mut edges = Edges::new();
+        let moves = Moves { simd, tables: Transitions::get() };
+        for occupied in self.slice.occupancies() {
+            if pass.goal == Goal::Losses && pass.is_first && pass.frontier.is_none() {
+                open_in.read(simd, &mut found);
+            } else {
+                open_in.read(simd, &mut open);
+                carried_in.read(simd, &mut found);
+                stale_in.read(simd, &mut scratch);
+                open.subtract(simd, &scratch);
+            }
+
+            if pass.goal == Goal::Reached {
+                if let Some(frontier) = pass.frontier.as_ref().filter(|_| !open.present.is_empty())
+                {
+                    let turn = Symmetry { board: pass.board, turn: true, mirror: false };
+                    let before_turn = turn.map_squares(occupied);
+                    pass.neighbourhood.predecessors(before_turn, &mut edges);
+                    scratch.present = OrderSet::EMPTY;
+                    scratch.widen(OrderSet::of(0..orders.list.len()));
+                    moves.add_successors(&edges, frontier, &mut scratch);
+                    found.widen(scratch.present);
+                    moves.add_image(&Reorder::new(turn, before_turn), &scratch, &mut found);
+                    found.intersect(simd, &open);
+                }
+            } else if !(open.present.is_empty() && found.present.is_empty()) {
+                pass.neighbourhood.successors(occupied, &mut edges);
+                if let Some(frontier) = &pass.frontier {
+                    found.widen(open.present);
+                    moves.add_predecessors(&edges, frontier, &mut found);
+                    found.intersect(simd, &open);
+                }
+                if pass.goal == Goal::Losses {
+                    moves.remove_escapes(&edges, &pass.open, &mut found);
+                }
+            }
+
+            if pass.rewrites_open() {
+                open.subtract(simd, &found);
+                open_out.push(simd, &open);
+            }
+            if pass.goal == Goal::Reached && pass.is_last {
+                drop_ended(simd, pass.board, &self.slice, occupied, &mut found);
+            }
+            found_out.push_tallied(simd, &found, orders);
+        }
+        [found_out.finish(), open_out.finish()]
+    }
+}
+
+/// Takes out the positions where the lion can be captured or a try has been made. They count as
+/// reached, but play does not go on from them.
+#[inline(always)]
+fn drop_ended<S: Simd>(simd: S, board: Board, slice: &Slice, occupied: u32, found: &mut Block) {
+    if found.present.is_empty() || slice.layer.lions.decide_alone(board) {
+        found.present = OrderSet::EMPTY;
+        return;
+    }
+    let (threats, orders) =
+        (Threats::new(slice.layer.lions, occupied), Orders::of(slice.layer.pieces));
+    for order in found.present {
+        let playing = found.cells[order] & threats.lion_is_safe(&orders.list[order]);
+        found.shrink(simd, order, simd.load(&playing));
+    }
+}
+
+/// Applies a block's edges to its cells.
+#[derive(Clone, Copy)]
+struct Moves<S> {
+    simd: S,
+    tables: &'static Transitions,
+}
+
+impl<S: Simd> Moves<S> {
+    /// Adds the positions with a move into the frontier, to the cells that are present.
+    #[inline(always)]
+    fn add_predecessors(self, edges: &Edges, frontier: &Views, block: &mut Block) {
+        self.add_predecessors_by::<QUIET_TERMS>(edges.quiet(), frontier, block);
+        self.add_predecessors_by::<CAPTURE_TERMS>(edges.captures(), frontier, block);
+    }
+
+    #[inline(always)]
+    fn add_predecessors_by<const TERMS: usize>(
+        self,
+        edges: &[Edge],
+        frontier: &Views,
+        block: &mut Block,
+    ) {
+        let Moves { simd, tables } = self;
+        for &edge in edges {
+            let Some(source) = frontier.block(edge) else { continue };
+            for fan in tables.by_order_after(edge.shape) {
+                for after in source.head.present & fan.orders {
+                    let link = fan.links[after];
+                    let before = tables.op(link).back::<S, TERMS>(simd, source.cell(after));
+                    let cell = &mut block.cells[link.order()];
+                    *cell = simd.store(simd.or(simd.load(cell), before));
+                }
+            }
+        }
+    }
+
+    /// Takes out the positions with a move to an open one.
+    #[inline(always)]
+    fn remove_escapes(self, edges: &Edges, open: &Views, block: &mut Block) {
+        self.remove_escapes_by::<CAPTURE_TERMS>(edges.captures(), open, block);
+        self.remove_escapes_by::<QUIET_TERMS>(edges.quiet(), open, block);
+    }
+
+    #[inline(always)]
+    fn remove_escapes_by<const TERMS: usize>(
+        self,
+        edges: &[Edge],
+        open: &Views,
+        block: &mut Block,
+    ) {
+        let Moves { simd, tables } = self;
+        let mut trapped = block.present;
+        for &edge in edges {
+            if trapped.is_empty() {
+                break;
+            }
+            let Some(source) = open.block(edge) else { continue };
+            for fan in tables.by_order_before(edge.shape) {
+                for before in trapped & fan.orders {
+                    let link = fan.links[before];
+                    let escapes = tables.op(link).back::<S, TERMS>(simd, source.cell(link.order()));
+                    let rest = simd.without(simd.load(&block.cells[before]), escapes);
+                    block.cells[before] = simd.store(rest);
+                    trapped.toggle_if(before, simd.is_empty(rest));
+                }
+            }
+        }
+        block.present = trapped;
+    }
+
+    /// Adds the positions into which the frontier has a move.
+    #[inline(always)]
+    fn add_successors(self, edges: &Edges, frontier: &Views, block: &mut Block) {
+        self.add_successors_by::<QUIET_TERMS>(edges.quiet(), frontier, block);
+        self.add_successors_by::<CAPTURE_TERMS>(edges.captures(), frontier, block);
+    }
+
+    #[inline(always)]
+    fn add_successors_by<const TERMS: usize>(
+        self,
+        edges: &[Edge],
+        frontier: &Views,
+        block: &mut Block,
+    ) {
+        let Moves { simd, tables } = self;
+        for &edge in edges {
+            let Some(source) = frontier.block(edge) else { continue };
+            for fan in tables.by_order_before(edge.shape) {
+                for before in source.head.present & fan.orders {
+                    let link = fan.links[before];
+                    let after = &mut block.cells[link.order()];
+                    tables.op(link).onward::<S, TERMS>(simd, source.cell(before), after);
+                }
+            }
+        }
+    }
+
+    /// Adds the image of one block to the cells present in another.
+    #[inline(always)]
+    fn add_image(self, reorder: &Reorder, original: &Block, block: &mut Block) {
+        for order in original.present {
+            let (image, bits) = reorder.apply(self.simd, order, &original.cells[order]);
+            let cell = &mut block.cells[image];
+            *cell = self.simd.store(self.simd.or(self.simd.load(cell), bits));
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Moves: listing, checking and playing them.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Kind, Piece, Position, Side, Square, squares_in};
+use crate::error::{Error, Result};
+
+/// A move, written `b3b2` or `C*a1`. Promotion is compulsory, so a move does not record it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Move {
+    /// A piece on the board takes a step, capturing what stands there.
+    Step {
+        /// The square it leaves.
+        from: Square,
+        /// The square it enters.
+        to: Square,
+    },
+    /// A piece from the hand is put on an empty square.
+    Drop {
+        /// A chick, giraffe or elephant.
+        kind: Kind,
+        /// The empty square.
+        to: Square,
+    },
+}
+
+impl Move {
+    /// The square on which the piece ends.
+    pub fn to(self) -> Square {
+        match self {
+            Move::Step { to, .. } | Move::Drop { to, .. } => to,
+        }
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match *self {
+            Move::Step { from, to } => format!("{from}{to}"),
+            Move::Drop { kind, to } => {
+                format!("{}*{to}", Piece { side: Side::Sente, kind }.letter())
+            }
+        })
+    }
+}
+
+impl FromStr for Move {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Move> {
+        let read = || {
+            let (head, to) = text.split_at_checked(2)?;
+            let to = to.parse().ok()?;
+            Some(match head.strip_suffix('*') {
+                Some(letter) => {
+                    Move::Drop { kind: Piece::from_letter(letter.parse().ok()?)?.kind, to }
+                }
+                None => Move::Step { from: head.parse().ok()?, to },
+            })
+        };
+        read().ok_or_else(|| {
+            Error::IllegalMove(format!("{text:?} is not a move such as b3b2 or C*a1"))
+        })
+    }
+}
+
+impl Position {
+    /// Every legal move, including those that leave the lion attacked. A finished game has none.
+    pub fn moves(&self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        if self.ending().is_none() {
+            self.for_each_move(|mv| moves.push(mv));
+        }
+        moves
+    }
+
+    /// The position after a move, or why the move is illegal.
+    pub fn play(&self, mv: Move) -> Result<Position> {
+        match self.objection(mv) {
+            Some(reason) => Err(Error::IllegalMove(reason)),
+            None => Ok(self.after(mv)),
+        }
+    }
+
+    /// Whether the move turns a chick into a hen.
+    pub fn promotes(&self, mv: Move) -> bool {
+        matches!(mv, Move::Step { from, to }
+            if self.squares_of(self.turn, Kind::Chick) & from.bit() != 0
+                && to.rank() == self.board().far_rank(self.turn))
+    }
+
+    /// Visits the moves of a game that has not ended, without allocating.
+    pub(crate) fn for_each_move(&self, mut visit: impl FnMut(Move)) {
+        let own = self.sides[self.turn as usize];
+        let on_board = self.board().mask();
+        for from in squares_in(own) {
+            for to in squares_in(self.occupant(from).targets(from) & on_board & !own) {
+                visit(Move::Step { from, to });
+            }
+        }
+        for kind in Kind::IN_HAND {
+            if self.in_hand(self.turn, kind) > 0 {
+                squares_in(on_board & !self.occupied())
+                    .for_each(|to| visit(Move::Drop { kind, to }));
+            }
+        }
+    }
+
+    /// The position after a move known to be legal.
+    pub(crate) fn after(&self, mv: Move) -> Position {
+        let side = self.turn;
+        let mut next = self.with_turn(side.opponent());
+        let kind = match mv {
+            Move::Drop { kind, .. } => {
+                next.hands[side as usize][kind as usize] -= 1;
+                kind
+            }
+            Move::Step { from, to } => {
+                if let Some(victim) = self.piece_at(to).filter(|victim| victim.kind != Kind::Lion) {
+                    next.give(Piece { side, kind: victim.kind.unpromoted() });
+                }
+                for mask in next.sides.iter_mut().chain(&mut next.kinds) {
+                    *mask &= !(from.bit() | to.bit());
+                }
+                if self.promotes(mv) { Kind::Hen } else { self.occupant(from).kind }
+            }
+        };
+        next.put(mv.to(), Piece { side, kind });
+        next
+    }
+
+    fn objection(&self, mv: Move) -> Option<String> {
+        let (side, to) = (self.turn, mv.to());
+        if let Some(ending) = self.ending() {
+            return Some(format!("the game is over: {} has won", ending.winner()));
+        }
+        if to.bit() & self.board().mask() == 0 {
+            return Some(format!("{to} is off the {} board", self.board()));
+        }
+        let target = self.piece_at(to);
+        match mv {
+            Move::Drop { kind, .. } if self.in_hand(side, kind) == 0 => {
+                Some(format!("{side} has no {kind} in hand"))
+            }
+            Move::Drop { .. } => target.map(|_| format!("{to} is occupied")),
+            Move::Step { from, .. } => match self.piece_at(from) {
+                None => Some(format!("no piece stands on {from}")),
+                Some(piece) if piece.side != side => {
+                    Some(format!("the {} on {from} is not {side}'s", piece.kind))
+                }
+                Some(piece) if !piece.reaches(from, to) => {
+                    Some(format!("the {} cannot step from {from} to {to}", piece.kind))
+                }
+                Some(_) => target
+                    .filter(|target| target.side == side)
+                    .map(|target| format!("{side}'s own {} stands on {to}", target.kind)),
+            },
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! A position, and what the rules alone say about it.
+
+use super::{Board, Kind, Piece, Side, Square, Value, squares_in};
+use crate::error::{Error, Result};
+
+/// The pieces, the hands and the side to move.
+///
+/// It always holds the full set of eight pieces, except that playing a lion's capture leaves a
+/// finished position without that lion. It parses from and prints as a position string, such as
+/// `S/gle/-c-/-C-/ELG/-`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Position {
+    board: Board,
+    pub(super) turn: Side,
+    /// Occupied squares, by [`Side`].
+    pub(super) sides: [u32; 2],
+    /// Occupied squares, by [`Kind`].
+    pub(super) kinds: [u32; 5],
+    pub(super) hands: [[u8; 3]; 2],
+}
+
+/// How a game was won.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// This side captured the lion.
+    Capture(Side),
+    /// This side's lion reached its far rank and was not captured.
+    Try(Side),
+}
+
+impl Ending {
+    /// The side that won.
+    pub fn winner(self) -> Side {
+        match self {
+            Ending::Capture(side) | Ending::Try(side) => side,
+        }
+    }
+}
+
+impl Position {
+    /// A position from its pieces on the board and in hand, which must make one full set.
+    pub fn new(
+        board: Board,
+        turn: Side,
+        on_board: impl IntoIterator<Item = (Square, Piece)>,
+        in_hand: impl IntoIterator<Item = Piece>,
+    ) -> Result<Position> {
+        let mut position = Position::empty(board, turn);
+        for (square, piece) in on_board {
+            if square.bit() & board.mask() == 0 {
+                return Err(Error::InvalidPosition(format!("{square} is off the {board} board")));
+            }
+            if position.piece_at(square).is_some() {
+                return Err(Error::InvalidPosition(format!("two pieces stand on {square}")));
+            }
+            position.put(square, piece);
+        }
+        for piece in in_hand {
+            if !Kind::IN_HAND.contains(&piece.kind) {
+                return Err(Error::InvalidPosition(format!(
+                    "a hand holds only chicks, giraffes and elephants, not a {}",
+                    piece.kind
+                )));
+            }
+            position.give(piece);
+        }
+        position.check_full_set()?;
+        Ok(position)
+    }
+
+    /// Where a game on this board starts. On 3x3 the chicks start in hand.
+    pub fn start(board: Board) -> Position {
+        let mut position = Position::empty(board, Side::Sente);
+        let mut set_up = |square: Square, kind| {
+            position.put(square, Piece { side: Side::Gote, kind });
+            position.put(board.rotate(square), Piece { side: Side::Sente, kind });
+        };
+        set_up(Square(0), Kind::Giraffe);
+        set_up(Square(1), Kind::Lion);
+        set_up(Square(2), Kind::Elephant);
+        if board.ranks() > 3 {
+            set_up(Square(4), Kind::Chick);
+        } else {
+            position.hands = [[1, 0, 0]; 2];
+        }
+        position
+    }
+
+    /// The board it is played on.
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    /// The side to move.
+    pub fn turn(&self) -> Side {
+        self.turn
+    }
+
+    /// The piece on a square.
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        (self.occupied() & square.bit() != 0).then(|| self.occupant(square))
+    }
+
+    /// The pieces on the board, from a1, row by row.
+    pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> + '_ {
+        squares_in(self.occupied()).map(|square| (square, self.occupant(square)))
+    }
+
+    /// How many of a kind a side holds in hand.
+    pub fn in_hand(&self, side: Side, kind: Kind) -> u8 {
+        self.hands[side as usize].get(kind as usize).copied().unwrap_or(0)
+    }
+
+    /// Where a side's lion stands, unless it was captured.
+    pub fn lion(&self, side: Side) -> Option<Square> {
+        squares_in(self.squares_of(side, Kind::Lion)).next()
+    }
+
+    /// Whether a piece of `side` could step onto the square.
+    pub fn attacks(&self, side: Side, square: Square) -> bool {
+        // Steps are symmetric: look from the target with the other side's piece.
+        Kind::ALL.into_iter().any(|kind| {
+            Piece { side: side.opponent(), kind }.targets(square) & self.squares_of(side, kind) != 0
+        })
+    }
+
+    /// The same pieces with `turn` to move.
+    pub fn with_turn(&self, turn: Side) -> Position {
+        Position { turn, ..*self }
+    }
+
+    /// The position reflected left to right, which has the same value.
+    pub fn mirrored(&self) -> Position {
+        const FILE_A: u32 = 0o11111111;
+        let mirror = |m: u32| (m & FILE_A) << 2 | m & FILE_A << 1 | (m >> 2) & FILE_A;
+        Position { sides: self.sides.map(mirror), kinds: self.kinds.map(mirror), ..*self }
+    }
+
+    /// The position given a half turn with the sides exchanged, which has the same value.
+    pub fn turned(&self) -> Position {
+        let rotate = |mask: u32| mask.reverse_bits() >> (32 - self.board.square_count());
+        Position {
+            board: self.board,
+            turn: self.turn.opponent(),
+            sides: [rotate(self.sides[1]), rotate(self.sides[0])],
+            kinds: self.kinds.map(rotate),
+            hands: [self.hands[1], self.hands[0]],
+        }
+    }
+
+    /// How the game has ended, if it has. Repetition depends on a game's history, so is not seen.
+    pub fn ending(&self) -> Option<Ending> {
+        let (mover, waiter) = (self.turn, self.turn.opponent());
+        match (self.lion(mover), self.lion(waiter)) {
+            (None, _) => Some(Ending::Capture(waiter)),
+            (_, None) => Some(Ending::Capture(mover)),
+            (Some(own), _) if own.rank() == self.board.far_rank(mover) => Some(Ending::Try(mover)),
+            (_, Some(other)) if other.rank() == self.board.far_rank(waiter) => {
+                (!self.attacks(mover, other)).then_some(Ending::Try(waiter))
+            }
+            _ => None,
+        }
+    }
+
+    /// The value, if the rules alone give it: the game is over, or is won with the next move.
+    pub fn immediate_value(&self) -> Option<Value> {
+        if let Some(ending) = self.ending() {
+            return Some(if ending.winner() == self.turn { Value::Win(0) } else { Value::Loss(0) });
+        }
+        let (mover, waiter) = (self.turn, self.turn.opponent());
+        let lion_steps = Piece { side: mover, kind: Kind::Lion }.targets(self.lion(mover)?);
+        let tries = lion_steps & self.board.far_rank_mask(mover) & !self.sides[mover as usize];
+        let wins = self.attacks(mover, self.lion(waiter)?)
+            || squares_in(tries).any(|square| !self.attacks(waiter, square));
+        wins.then_some(Value::Win(1))
+    }
+
+    /// A board without pieces, for callers that go on to place a full set.
+    pub(crate) fn empty(board: Board, turn: Side) -> Position {
+        Position { board, turn, sides: [0; 2], kinds: [0; 5], hands: [[0; 3]; 2] }
+    }
+
+    pub(crate) fn put(&mut self, square: Square, piece: Piece) {
+        self.sides[piece.side as usize] |= square.bit();
+        self.kinds[piece.kind as usize] |= square.bit();
+    }
+
+    /// Adds a chick, giraffe or elephant to its owner's hand.
+    pub(crate) fn give(&mut self, piece: Piece) {
+        let held = &mut self.hands[piece.side as usize][piece.kind as usize];
+        *held = held.saturating_add(1);
+    }
+
+    pub(crate) fn occupied(&self) -> u32 {
+        self.sides[0] | self.sides[1]
+    }
+
+    pub(crate) fn squares_of(&self, side: Side, kind: Kind) -> u32 {
+        self.sides[side as usize] & self.kinds[kind as usize]
+    }
+
+    /// The piece on a square known to be occupied.
+    pub(super) fn occupant(&self, square: Square) -> Piece {
+        let on = |mask: u32| (mask >> square.0 & 1) as usize;
+        let kind: usize = (1..5).map(|kind| kind * on(self.kinds[kind])).sum();
+        let side = if on(self.sides[0]) == 1 { Side::Sente } else { Side::Gote };
+        Piece { side, kind: Kind::ALL[kind] }
+    }
+
+    fn check_full_set(&self) -> Result<()> {
+        for side in [Side::Sente, Side::Gote] {
+            let lions = self.squares_of(side, Kind::Lion).count_ones();
+            if lions != 1 {
+                return Err(Error::InvalidPosition(format!(
+                    "{side} must have one lion on the board, not {lions}"
+                )));
+            }
+        }
+        for kind in Kind::IN_HAND {
+            let on_board = self.pieces().filter(|(_, piece)| piece.kind.unpromoted() == kind);
+            let in_hand = self.hands.iter().map(|hand| usize::from(hand[kind as usize]));
+            let count = on_board.count() + in_hand.sum::<usize>();
+            if count != 2 {
+                let hens = if kind == Kind::Chick { " or hens" } else { "" };
+                return Err(Error::InvalidPosition(format!(
+                    "the board and the hands must hold 2 {kind}s{hens} in all, not {count}"
+                )));
+            }
+        }
+        Ok(())
+    }
+}

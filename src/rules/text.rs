@@ -1,0 +1,98 @@
+//! The position string: `S/gle/-c-/-C-/ELG/-`.
+
+use std::fmt::{self, Write};
+use std::str::FromStr;
+
+use serde::{Serialize, Serializer};
+
+use super::{Board, Kind, Piece, Position, Side, Square};
+use crate::error::{Error, Result};
+
+const EXAMPLE: &str = "S/gle/-c-/-C-/ELG/-";
+
+/// Longer than any position string, and short enough to quote in a message.
+const LONGEST: usize = 64;
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_char(if self.turn() == Side::Sente { 'S' } else { 'G' })?;
+        for square in self.board().squares() {
+            if square.file() == 0 {
+                f.write_char('/')?;
+            }
+            f.write_char(self.piece_at(square).map_or('-', Piece::letter))?;
+        }
+        f.write_char('/')?;
+        for kind in Kind::IN_HAND {
+            for side in [Side::Sente, Side::Gote] {
+                for _ in 0..self.in_hand(side, kind) {
+                    f.write_char(Piece { side, kind }.letter())?;
+                }
+            }
+        }
+        if self.hands == [[0; 3]; 2] { f.write_char('-') } else { Ok(()) }
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for Position {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl FromStr for Position {
+    type Err = Error;
+
+    /// Ignores white space and a byte-order mark, and takes the hands in any order.
+    fn from_str(text: &str) -> Result<Position> {
+        let visible = text.chars().filter(|&c| !c.is_whitespace() && c != '\u{feff}');
+        let text: String = visible.take(LONGEST).collect();
+        read(&text)
+            .map_err(|reason| Error::InvalidPosition(format!("bad position {text:?}: {reason}")))
+    }
+}
+
+fn read(text: &str) -> Result<Position, String> {
+    let fields: Vec<&str> = text.split('/').collect();
+    let shape = || format!("write the side to move, 3 to 8 ranks and the hands, as in {EXAMPLE}");
+    let [turn, ranks @ .., hands] = &fields[..] else { return Err(shape()) };
+    let turn = match *turn {
+        "S" => Side::Sente,
+        "G" => Side::Gote,
+        _ => return Err(format!("it must start with the side to move, S or G, as in {EXAMPLE}")),
+    };
+    let board = Board::with_ranks(ranks.len() as u8).map_err(|_| shape())?;
+    let mut on_board = Vec::new();
+    for (rank, letters) in ranks.iter().enumerate() {
+        let width = letters.chars().count();
+        if width != 3 {
+            return Err(format!(
+                "rank {} has {width} squares, not 3; `-` is an empty one",
+                rank + 1
+            ));
+        }
+        for (file, letter) in letters.chars().enumerate().filter(|&(_, letter)| letter != '-') {
+            on_board.push((Square((rank * 3 + file) as u8), read_piece(letter)?));
+        }
+    }
+    let in_hand = match *hands {
+        "-" => Vec::new(),
+        _ if hands.contains(['-', 'L', 'l']) && hands.len() == 3 => {
+            return Err(format!("the hands are missing; write `-` for none, as in {EXAMPLE}"));
+        }
+        _ => hands.chars().map(read_piece).collect::<Result<_, _>>()?,
+    };
+    Position::new(board, turn, on_board, in_hand).map_err(|error| error.to_string())
+}
+
+fn read_piece(letter: char) -> Result<Piece, String> {
+    Piece::from_letter(letter).ok_or_else(|| {
+        format!("{letter:?} is not a piece; use L, G, E, C or R (hen), in lower case for Gote")
+    })
+}

@@ -1,0 +1,166 @@
+//! Shares a memory budget out among buffers of fixed size.
+
+use std::collections::HashMap;
+
+use crate::error::{Error, Result};
+use crate::index::{Cell, Layout, MAX_PIECES, Orders};
+use crate::kernel::{Neighbourhood, ViewShape, largest_record};
+use crate::storage::{GatherLimits, History, Shelf, Writer};
+
+const KIB: usize = 1 << 10;
+const MIB: usize = 1 << 20;
+
+/// The program itself, the kernel's tables, and small allocations.
+const PROCESS: usize = 7 * MIB;
+/// A thread's stack and heap while it runs plies.
+const SWEEPING_THREAD: usize = 256 * KIB;
+/// A thread's buffers and compressor while it writes the table.
+const PACKING_THREAD: usize = 2 * MIB;
+
+/// Holds the three records that one slice can need at once.
+const LEAST_WAVE: usize = 384 * KIB;
+const MOST_WAVE: usize = 8 * MIB;
+
+/// Holds one slice's whole history, with page padding around each of several hundred plies.
+const LEAST_HISTORY_BATCH: usize = 2560 * KIB;
+const MOST_HISTORY_BATCH: usize = 32 * MIB;
+/// Reading the history back takes two batches, their index, and the blocks packed from them.
+const HISTORY_BATCHES: usize = 4;
+
+/// The size of each buffer, in bytes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget {
+    pub total: u64,
+    pub threads: usize,
+    pub window: usize,
+    pub open: usize,
+    /// For each of the last ply's results and this ply's.
+    pub frontier: usize,
+    /// For each of two read buffers, and half of the output buffer.
+    pub wave: usize,
+    pub log_buffer: usize,
+    /// For reading the history while the table is written, when the buffers above are gone.
+    history_batch: usize,
+}
+
+impl Budget {
+    /// The least budget that works.
+    pub fn least(layout: &Layout) -> u64 {
+        let sweeping = SWEEPING_THREAD + pipeline(LEAST_WAVE) + least_window(layout);
+        let packing = PACKING_THREAD + HISTORY_BATCHES * LEAST_HISTORY_BATCH;
+        (fixed(layout) + sweeping.max(packing)).next_multiple_of(MIB) as u64
+    }
+
+    /// A budget at which a ply builds each view only about once.
+    pub fn comfortable(layout: &Layout) -> u64 {
+        let placement: usize = (0..=MAX_PIECES).map(|pieces| full_view(layout, pieces)).sum();
+        let window = (9 * placement).min(useful_window(layout));
+        (Budget::least(layout) + 2 * window as u64).next_power_of_two()
+    }
+
+    /// Shares out `total`, among fewer threads than asked for if it cannot feed them all.
+    pub fn new(layout: &Layout, total: u64, threads: usize) -> Result<Budget> {
+        let least = Budget::least(layout);
+        let Some(spare) = total.checked_sub(least) else {
+            return Err(Error::BudgetTooSmall { given: total, least });
+        };
+        let spare = usize::try_from(spare).unwrap_or(usize::MAX / 2);
+        let threads = threads.clamp(1, 1 + spare / (PACKING_THREAD + MIB));
+        let shared = (least as usize - fixed(layout)).saturating_add(spare);
+
+        let sweeping = shared - threads * SWEEPING_THREAD;
+        let beyond_least = sweeping - least_window(layout) - pipeline(LEAST_WAVE);
+        let wave = (LEAST_WAVE + beyond_least / 40).min(MOST_WAVE);
+        let state = sweeping - pipeline(wave);
+        let window = (state / 5 * 3).min(useful_window(layout)).max(least_window(layout));
+        let all_records = layout.slice_count().saturating_mul(largest_record());
+        let frontier = ((state - window) / 10).min(all_records);
+        let open = (state - window - 2 * frontier).min(all_records);
+
+        let packing = shared - threads * PACKING_THREAD;
+        let history_batch = (packing / HISTORY_BATCHES).min(MOST_HISTORY_BATCH);
+        Ok(Budget {
+            total,
+            threads,
+            window,
+            open,
+            frontier,
+            wave,
+            log_buffer: wave / 4,
+            history_batch,
+        })
+    }
+
+    /// Limits for restoring the state, which borrows the room of the window: that is untouched,
+    /// and so not yet resident.
+    pub fn restoring(&self, batch_slices: usize) -> GatherLimits {
+        let batch_bytes = (self.window / 3).min(MOST_HISTORY_BATCH);
+        GatherLimits { batch_bytes, batch_slices, index_bytes: batch_bytes }
+    }
+
+    /// Limits for writing the table.
+    pub fn packing(&self) -> GatherLimits {
+        let batch_bytes = self.history_batch;
+        GatherLimits {
+            batch_bytes,
+            batch_slices: batch_bytes / (64 * KIB),
+            index_bytes: batch_bytes,
+        }
+    }
+
+    /// The smallest buffers that work, so that even the smallest board spills and makes several passes.
+    #[cfg(test)]
+    pub fn starved(self, layout: &Layout) -> Budget {
+        let window = largest_view(layout);
+        Budget {
+            window,
+            open: 16 * KIB,
+            frontier: 4 * KIB,
+            wave: LEAST_WAVE,
+            log_buffer: 16 * KIB,
+            ..self
+        }
+    }
+}
+
+/// What does not depend on the budget.
+fn fixed(layout: &Layout) -> usize {
+    // Four shelves, a ply's index, and a step's tasks and requests.
+    let per_slice = 4 * Shelf::BYTES_PER_SLICE + History::BYTES_PER_SLICE + 32;
+    // A layer's edges, and its place in a ply's steps.
+    let per_layer = size_of::<Neighbourhood>() + 3 * KIB;
+    PROCESS + layout.slice_count() * per_slice + layout.layers().count() * per_layer
+}
+
+fn pipeline(wave: usize) -> usize {
+    4 * wave + Writer::BUFFERS * (wave / 4 + 4 * KIB)
+}
+
+fn view_bytes(blocks: u32, cells_per_block: usize) -> usize {
+    ViewShape { blocks: blocks as usize, cells: blocks as usize * cells_per_block }.room()
+        * size_of::<Cell>()
+}
+
+fn full_view(layout: &Layout, pieces: usize) -> usize {
+    view_bytes(layout.sets(pieces), Orders::of(pieces).list.len())
+}
+
+fn largest_view(layout: &Layout) -> usize {
+    (0..=MAX_PIECES).map(|pieces| full_view(layout, pieces)).max().unwrap_or(0)
+}
+
+fn least_window(layout: &Layout) -> usize {
+    largest_view(layout).max(3 * LEAST_HISTORY_BATCH)
+}
+
+/// Holds every view for one square of the waiting lion. No step could use more.
+fn useful_window(layout: &Layout) -> usize {
+    let mut placements = HashMap::new();
+    for lions in layout.placements() {
+        // Against a lion on file b, a placement is also read as its mirror image.
+        let images = if lions.waiter.file() == 1 { lions.weight() as usize } else { 1 };
+        *placements.entry(lions.waiter).or_insert(0) += images;
+    }
+    let with_frontier = |pieces| full_view(layout, pieces) + view_bytes(layout.sets(pieces), 8);
+    placements.into_values().max().unwrap_or(0) * (0..=MAX_PIECES).map(with_frontier).sum::<usize>()
+}

@@ -1,0 +1,49 @@
+//! What the system says about memory.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// The largest resident size seen, for systems that do not keep the peak.
+static LARGEST_SEEN: AtomicU64 = AtomicU64::new(0);
+
+/// Half of the memory that is available, within a container's limit and the address-space limit.
+pub(crate) fn default_budget() -> u64 {
+    let available = System::new().map_or(0, |mut system| {
+        system.refresh_memory();
+        system.available_memory()
+    });
+    let container = this_process(Process::cgroup_limits).flatten();
+    // A container's page cache counts as used, but gives way; its processes' memory does not.
+    let in_container = container.map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    #[cfg(unix)]
+    let address_space = rustix::process::getrlimit(rustix::process::Resource::As).current;
+    #[cfg(not(unix))]
+    let address_space = None;
+    [in_container, address_space].into_iter().flatten().fold(available, u64::min) / 2
+}
+
+/// This process's resident size.
+pub(crate) fn resident() -> u64 {
+    let bytes = this_process(Process::memory).unwrap_or(0);
+    LARGEST_SEEN.fetch_max(bytes, Relaxed);
+    bytes
+}
+
+/// This process's peak resident size: the kernel's own figure on Linux, else the largest seen.
+pub(crate) fn peak_resident() -> u64 {
+    let from_kernel = || {
+        let status = std::fs::read_to_string("/proc/self/status").ok()?;
+        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+        Some(line.trim().strip_suffix(" kB")?.parse::<u64>().ok()? << 10)
+    };
+    from_kernel().unwrap_or_else(|| resident().max(LARGEST_SEEN.load(Relaxed)))
+}
+
+fn this_process<T>(read: impl FnOnce(&Process) -> T) -> Option<T> {
+    let pid = sysinfo::get_current_pid().ok()?;
+    let mut system = System::new().ok()?;
+    let only_memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, only_memory);
+    system.process(pid).map(read)
+}

@@ -1,0 +1,288 @@
+//! Runs a ply over all slices within a memory budget.
+//!
+//! A ply is cut into *steps*. A step loads the views that fit the window, then streams its layers'
+//! slices past them in *waves*, while one thread reads the next wave and another writes the last.
+
+mod budget;
+mod memory;
+mod steps;
+mod window;
+
+use rayon::prelude::*;
+
+pub(crate) use self::budget::Budget;
+pub(crate) use self::memory::{default_budget, peak_resident, resident};
+use self::steps::{Role, Step};
+use self::window::Window;
+use crate::error::{Error, Result};
+use crate::index::{Layer, Layout, Slice};
+use crate::kernel::{Goal, Kernel, Neighbourhood, Pass, Reopen, Sweep, Written};
+use crate::kernel::{largest_record, record_room};
+use crate::storage::{
+    Arena, ChunkTally, Directory, History, PAGE, PlyWriter, Reader, Shelf, Writer, batches,
+};
+
+/// Told the share of the current job that is done. An error, such as a cancellation, stops it.
+pub(crate) type Watch<'a> = dyn FnMut(f64) -> Result<()> + 'a;
+
+/// Runs `work` on a pool of so many threads, of which the caller's work is one.
+pub(crate) fn with_threads<T: Send>(
+    threads: usize,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|cause| Error::refused(format!("{threads} threads"), cause))?.install(work)
+}
+
+/// The state between plies, and the means to take it one ply further.
+pub(crate) struct Scheduler<'a> {
+    layout: &'a Layout,
+    kernel: Kernel,
+    budget: Budget,
+    layers: Vec<(Layer, Neighbourhood)>,
+    shelves: Shelves,
+    window: Window,
+    /// Takes the records that a wave writes.
+    output: Arena,
+    reader: Reader,
+    pub writer: Writer,
+}
+
+struct Shelves {
+    open: Shelf,
+    /// What the last ply found.
+    frontier: Shelf,
+    /// What this ply has found.
+    found: Shelf,
+    /// What the passes so far have found in the layer in work.
+    carried: Shelf,
+}
+
+impl Shelves {
+    fn source(&self, role: Role) -> &Shelf {
+        match role {
+            Role::Frontier => &self.frontier,
+            Role::Open => &self.open,
+        }
+    }
+
+    /// The shelves that a pass reads a slice from, as [`Sweep`]'s `open`, `stale` and `carried`.
+    fn inputs(&self, pass: &Pass) -> [Option<&Shelf>; 3] {
+        let needs_open = pass.is_first || pass.goal != Goal::Losses;
+        [
+            needs_open.then_some(&self.open),
+            (pass.goal == Goal::Wins).then_some(&self.frontier),
+            (!pass.is_first).then_some(&self.carried),
+        ]
+    }
+}
+
+impl<'a> Scheduler<'a> {
+    /// A scheduler with nothing open, whose plies follow the edges that `neighbourhood` lists.
+    pub fn new(
+        dir: &Directory,
+        layout: &'a Layout,
+        kernel: Kernel,
+        budget: Budget,
+        neighbourhood: impl Fn(Layer) -> Neighbourhood,
+    ) -> Result<Scheduler<'a>> {
+        let shelf = |name, capacity| Shelf::new(dir, name, layout.slice_count(), capacity);
+        Ok(Scheduler {
+            layout,
+            kernel,
+            budget,
+            layers: layout.layers().map(|layer| (layer, neighbourhood(layer))).collect(),
+            shelves: Shelves {
+                open: shelf("open", budget.open)?,
+                frontier: shelf("even", budget.frontier)?,
+                found: shelf("odd", budget.frontier)?,
+                carried: shelf("carried", 0)?,
+            },
+            window: Window::new(budget.window)?,
+            output: Arena::new(2 * budget.wave)?,
+            reader: Reader::start(budget.wave)?,
+            writer: Writer::start(budget.log_buffer)?,
+        })
+    }
+
+    /// Rebuilds the state after the history's last ply. Gives what is open in each chunk.
+    pub fn restore(&mut self, history: &History, watch: &mut Watch) -> Result<Vec<ChunkTally>> {
+        let (layout, kernel) = (self.layout, self.kernel);
+        let room = record_room(largest_record());
+        let mut tallies = vec![ChunkTally::default(); layout.chunk_count()];
+        history.gather(
+            self.budget.restoring(self.output.len() / room),
+            |_| true,
+            |batch| {
+                let reopen = |((slice, history), out): (&(usize, Vec<&[u8]>), &mut [u8])| {
+                    kernel.run(Reopen { slice: layout.slice(*slice), history, out })
+                };
+                let written: Vec<Written> =
+                    batch.par_iter().zip(self.output.par_chunks_mut(room)).map(reopen).collect();
+                for (((slice, _), written), out) in
+                    batch.iter().zip(written).zip(self.output.chunks(room))
+                {
+                    self.shelves.open.put(
+                        &mut self.writer,
+                        *slice,
+                        &out[..written.length],
+                        written.cells,
+                    )?;
+                    add_tally(&mut tallies, layout, &layout.slice(*slice), &written);
+                }
+                watch(batch[0].0 as f64 / layout.slice_count() as f64)
+            },
+        )?;
+        self.shelves.open.end_round(&mut self.writer)?;
+        if history.ply() > 0 {
+            history.shelve_last_ply(&mut self.shelves.frontier)?;
+        }
+        Ok(tallies)
+    }
+
+    /// Runs one ply, and gives what it found in each chunk. That also goes to the history if one
+    /// is given, whose ply must be ended before the next begins.
+    pub fn ply(
+        &mut self,
+        goal: Goal,
+        mut history: Option<&mut PlyWriter>,
+        watch: &mut Watch,
+    ) -> Result<Vec<ChunkTally>> {
+        let steps =
+            steps::plan(self.layout, &self.layers, goal, &self.shelves, self.window.capacity());
+        let mut tallies = vec![ChunkTally::default(); self.layout.chunk_count()];
+        self.shelves.found.reset(history.as_ref().map(|ply| ply.file().clone()))?;
+        self.window.clear();
+        for step in &steps {
+            let done = self.layout.slices_of(self.layers[step.visits[0].layer].0).start;
+            let sources = window::Sources {
+                layout: self.layout,
+                shelves: &self.shelves,
+                kernel: self.kernel,
+            };
+            let mut pause = || watch(done as f64 / self.layout.slice_count() as f64);
+            self.window.load(
+                &step.views,
+                sources,
+                &mut self.reader,
+                self.budget.wave,
+                &mut pause,
+            )?;
+            self.sweep(goal, step, history.as_deref_mut(), &mut tallies, watch)?;
+            self.shelves.carried.end_round(&mut self.writer)?;
+        }
+        if goal != Goal::Losses {
+            self.shelves.open.end_round(&mut self.writer)?;
+        }
+        self.shelves.found.end_round(&mut self.writer)?;
+        std::mem::swap(&mut self.shelves.frontier, &mut self.shelves.found);
+        Ok(tallies)
+    }
+
+    /// Streams a step's slices through the kernel, a wave at a time.
+    fn sweep(
+        &mut self,
+        goal: Goal,
+        step: &Step,
+        mut history: Option<&mut PlyWriter>,
+        tallies: &mut [ChunkTally],
+        watch: &mut Watch,
+    ) -> Result<()> {
+        let Scheduler { layout, kernel, layers, shelves, window, output, writer, .. } = self;
+        let passes: Vec<Pass> = (step.visits.iter())
+            .map(|visit| Pass {
+                board: layout.board(),
+                goal,
+                neighbourhood: &layers[visit.layer].1,
+                frontier: visit.reads_frontier.then(|| window.views(visit, Role::Frontier)),
+                open: window.views(visit, Role::Open),
+                is_first: visit.is_first,
+                is_last: visit.is_last,
+            })
+            .collect();
+        let tasks: Vec<(usize, &Pass)> = (step.visits.iter().zip(&passes))
+            .flat_map(|(visit, pass)| {
+                layout.slices_of(layers[visit.layer].0).map(move |slice| (slice, pass))
+            })
+            .collect();
+
+        let waves = batches(tasks.len(), self.budget.wave, |task| {
+            let (slice, pass) = tasks[task];
+            let [_, stale, carried] = shelves.inputs(pass);
+            let cost =
+                |shelf: &Shelf| shelf.length(slice) + shelf.request(slice).map_or(0, |_| 2 * PAGE);
+            record_room([Some(&shelves.open), stale, carried].into_iter().flatten().map(cost).sum())
+        });
+        let requests = |&(slice, pass): &(usize, &Pass)| {
+            shelves.inputs(pass).into_iter().flatten().filter_map(move |shelf| shelf.request(slice))
+        };
+        let requests: Vec<_> = waves
+            .iter()
+            .map(|wave| tasks[wave.clone()].iter().flat_map(requests).collect())
+            .collect();
+        let mut feed = self.reader.feed(requests.into_iter());
+
+        for wave in waves.into_iter().map(|wave| &tasks[wave]) {
+            let fetched = feed.next_batch()?;
+            // Both results are subsets of what is open, so their records are no longer than its.
+            let rooms: Vec<usize> =
+                wave.iter().map(|&(slice, _)| record_room(shelves.open.length(slice))).collect();
+            let mut free = &mut output[..];
+            let mut take = |room| free.split_off_mut(..room).expect("waves are cut to fit");
+            let mut outs: Vec<[&mut [u8]; 2]> =
+                rooms.iter().map(|&room| [take(room), take(room)]).collect();
+
+            let run = |(&(slice, pass), [found_out, open_out]): (
+                &(usize, &Pass),
+                &mut [&mut [u8]; 2],
+            )| {
+                let read = |shelf: Option<_>| {
+                    shelf.map_or(&[][..], |shelf: &Shelf| shelf.record(slice, fetched))
+                };
+                let [open, stale, carried] = shelves.inputs(pass).map(read);
+                kernel.run(Sweep {
+                    pass,
+                    slice: layout.slice(slice),
+                    open,
+                    stale,
+                    carried,
+                    found_out,
+                    open_out,
+                })
+            };
+            let written: Vec<[Written; 2]> =
+                wave.par_iter().zip(&mut outs).with_max_len(1).map(run).collect();
+
+            for ((&(slice, pass), [found, open]), [found_out, open_out]) in
+                wave.iter().zip(written).zip(outs)
+            {
+                let record = &found_out[..found.length];
+                if !pass.is_last {
+                    shelves.carried.put(writer, slice, record, found.cells)?;
+                    continue;
+                }
+                add_tally(tallies, layout, &layout.slice(slice), &found);
+                if let Some(history) = &mut history {
+                    let extent = history.append(writer, slice, record, found.cells)?;
+                    shelves.found.put_stored(slice, Some(record), found.cells, extent);
+                } else {
+                    shelves.found.put(writer, slice, record, found.cells)?;
+                }
+                if pass.rewrites_open() {
+                    shelves.open.put(writer, slice, &open_out[..open.length], open.cells)?;
+                }
+            }
+            watch(wave[0].0 as f64 / layout.slice_count() as f64)?;
+        }
+        Ok(())
+    }
+}
+
+fn add_tally(tallies: &mut [ChunkTally], layout: &Layout, slice: &Slice, written: &Written) {
+    for (chunk, hand) in slice.layer.chunks().zip(written.hands) {
+        let tally = &mut tallies[layout.chunk_number(chunk)];
+        tally.positions += u64::from(hand.positions);
+        tally.cells += u64::from(hand.cells);
+        tally.bytes += u64::from(hand.bytes);
+    }
+}

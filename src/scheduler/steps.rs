@@ -1,0 +1,145 @@
+//! Cuts a ply into steps whose views fit the window.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Shelves;
+use crate::index::{Layer, Layout, Symmetry};
+use crate::kernel::{Goal, Neighbourhood, ViewShape};
+
+/// When the frontier has more than one cell for so many open ones, checking every open position
+/// for a loss is cheaper than first finding the frontier's predecessors.
+const OPEN_CELLS_PER_FRONTIER_CELL: u64 = 12;
+
+/// Which shelf a view shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Role {
+    Frontier,
+    Open,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct ViewKey {
+    pub role: Role,
+    pub layer: Layer,
+    pub symmetry: Symmetry,
+}
+
+/// A view, and the slot in which a pass expects it.
+#[derive(Clone, Copy)]
+pub(super) struct Need {
+    pub key: ViewKey,
+    pub shape: ViewShape,
+    pub slot: usize,
+}
+
+/// One pass over one layer.
+pub(super) struct Visit {
+    /// An index into the scheduler's layers.
+    pub layer: usize,
+    pub needs: Vec<Need>,
+    pub reads_frontier: bool,
+    pub is_first: bool,
+    pub is_last: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Step {
+    /// Each view that the visits need, once.
+    pub views: Vec<Need>,
+    pub visits: Vec<Visit>,
+}
+
+/// The steps of a ply, for a window of `capacity` cells. Layers keep their order, so the history
+/// is the same for every budget.
+pub(super) fn plan(
+    layout: &Layout,
+    layers: &[(Layer, Neighbourhood)],
+    goal: Goal,
+    shelves: &Shelves,
+    capacity: usize,
+) -> Vec<Step> {
+    let shape = |role, layer: Layer| ViewShape {
+        blocks: layout.sets(layer.pieces) as usize,
+        cells: layout.slices_of(layer).map(|slice| shelves.source(role).cells(slice)).sum(),
+    };
+    let shapes: HashMap<Layer, [ViewShape; 2]> = layers
+        .iter()
+        .map(|&(layer, _)| (layer, [Role::Frontier, Role::Open].map(|role| shape(role, layer))))
+        .collect();
+    // Ply 2 has no frontier, since the rules decided ply 1, and must check every position.
+    let frontier_cells = shelves.frontier.total_cells();
+    let narrows =
+        (1..shelves.open.total_cells() / OPEN_CELLS_PER_FRONTIER_CELL).contains(&frontier_cells);
+
+    let mut steps = Steps { capacity, ..Steps::default() };
+    for (index, (_, neighbourhood)) in layers.iter().enumerate() {
+        let needs = |role: Role| -> Vec<Need> {
+            let all = neighbourhood.sources().iter().map(|source| Need {
+                key: ViewKey { role, layer: source.layer, symmetry: source.symmetry },
+                shape: shapes[&source.layer][role as usize],
+                slot: source.slot,
+            });
+            all.filter(|need| need.shape.cells > 0).collect()
+        };
+        let mut wanted = needs(Role::Frontier);
+        let reads_frontier = goal != Goal::Losses || (narrows && room(&wanted) <= capacity);
+        if !reads_frontier {
+            wanted.clear();
+        }
+        if goal == Goal::Losses {
+            wanted.extend(needs(Role::Open));
+        }
+        let passes =
+            crate::storage::batches(wanted.len(), capacity, |need| wanted[need].shape.room());
+        let count = passes.len().max(1);
+        for pass in 0..count {
+            steps.add(Visit {
+                layer: index,
+                needs: passes.get(pass).map_or(Vec::new(), |needs| wanted[needs.clone()].to_vec()),
+                reads_frontier: reads_frontier && (goal != Goal::Losses || pass == 0),
+                is_first: pass == 0,
+                is_last: pass + 1 == count,
+            });
+        }
+        // Layers with different waiting lions share no source. Ending the step here spares moving
+        // views around within the window.
+        if layers.get(index + 1).is_some_and(|(_, next)| next.waiter() != neighbourhood.waiter()) {
+            steps.is_open = false;
+        }
+    }
+    steps.list
+}
+
+fn room<'a>(needs: impl IntoIterator<Item = &'a Need>) -> usize {
+    needs.into_iter().map(|need| need.shape.room()).sum()
+}
+
+/// Adds each visit to the last step for as long as that fits.
+#[derive(Default)]
+struct Steps {
+    list: Vec<Step>,
+    capacity: usize,
+    /// The last step's views, and the room they take.
+    keys: HashSet<ViewKey>,
+    used: usize,
+    is_open: bool,
+}
+
+impl Steps {
+    fn add(&mut self, visit: Visit) {
+        let extra = room(visit.needs.iter().filter(|need| !self.keys.contains(&need.key)));
+        if !self.is_open || self.used + extra > self.capacity {
+            self.list.push(Step::default());
+            self.keys.clear();
+            self.used = 0;
+        }
+        // The next pass over a layer reads what this one writes, so must wait for another step.
+        self.is_open = visit.is_last;
+        let last = self.list.len() - 1;
+        for need in visit.needs.iter().filter(|need| self.keys.insert(need.key)) {
+            self.list[last].views.push(*need);
+            self.used += need.shape.room();
+        }
+        self.list[last].visits.push(visit);
+    }
+}

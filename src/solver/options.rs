@@ -1,0 +1,116 @@
+//! What a solve is asked to do.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+use crate::index::Layout;
+use crate::kernel::Kernel;
+use crate::rules::Board;
+use crate::scheduler::{Budget, default_budget};
+use crate::storage::{Directory, Disk};
+
+/// Sets up a solve; [`Solver::run`] starts or resumes it.
+///
+/// Only the board affects the table. A run may resume with any other option changed.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Solver {
+    dir: PathBuf,
+    pub(crate) board: Option<Board>,
+    memory: Option<u64>,
+    threads: Option<usize>,
+    pub(crate) kernel: Kernel,
+    pub(crate) checkpoint_every: Duration,
+    uncached: bool,
+    pub(crate) restart: bool,
+    pub(crate) checks_disk_space: bool,
+    pub(crate) cancel: Arc<AtomicBool>,
+}
+
+impl Solver {
+    /// A solve into this directory, which is made if it is missing.
+    pub fn new(dir: impl Into<PathBuf>) -> Solver {
+        Solver {
+            dir: dir.into(),
+            board: None,
+            memory: None,
+            threads: None,
+            kernel: Kernel::fastest(),
+            checkpoint_every: Duration::from_secs(10),
+            uncached: false,
+            restart: false,
+            checks_disk_space: true,
+            cancel: Arc::default(),
+        }
+    }
+
+    /// The board. The default is the one that the directory holds, or else 4x3.
+    pub fn board(self, board: Board) -> Solver {
+        Solver { board: Some(board), ..self }
+    }
+
+    /// The most bytes that may be resident, counting 7 MiB for the program around the solver. The
+    /// default is half of what is available.
+    pub fn memory(self, bytes: u64) -> Solver {
+        Solver { memory: Some(bytes), ..self }
+    }
+
+    /// The most threads that compute; a small budget allows fewer. The default is one for each core.
+    pub fn threads(self, threads: usize) -> Solver {
+        Solver { threads: Some(threads), ..self }
+    }
+
+    /// The instructions to compute with. The default is the fastest that the processor has.
+    pub fn kernel(self, kernel: Kernel) -> Solver {
+        Solver { kernel, ..self }
+    }
+
+    /// How much work a power cut may cost, rounded up to a ply. The default is 10 seconds.
+    pub fn checkpoint_every(self, interval: Duration) -> Solver {
+        Solver { checkpoint_every: interval, ..self }
+    }
+
+    /// Keeps the solver's files out of the page cache.
+    pub fn uncached(self, uncached: bool) -> Solver {
+        Solver { uncached, ..self }
+    }
+
+    /// First deletes the table or the unfinished run in the directory.
+    pub fn restart(self, restart: bool) -> Solver {
+        Solver { restart, ..self }
+    }
+
+    /// Whether to refuse a run that clearly will not fit the disk. The default is to refuse.
+    pub fn check_disk_space(self, check: bool) -> Solver {
+        Solver { checks_disk_space: check, ..self }
+    }
+
+    /// Stops with [`Error::Cancelled`] soon after the flag is set, keeping the completed plies.
+    pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Solver {
+        Solver { cancel: flag, ..self }
+    }
+
+    pub(crate) fn directory(&self) -> Directory {
+        Directory::new(Disk::real(self.uncached), &self.dir)
+    }
+
+    /// Checks the options that bear on computing, and shares out the memory.
+    pub(crate) fn budget(&self, layout: &Layout) -> Result<Budget> {
+        if !Kernel::available().any(|kernel| kernel == self.kernel) {
+            return Err(Error::InvalidArgument(format!(
+                "this processor cannot run the {} kernel; use {}",
+                self.kernel,
+                Kernel::fastest()
+            )));
+        }
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let memory = self.memory.unwrap_or_else(|| default_budget().max(Budget::least(layout)));
+        match self.threads.unwrap_or_else(cores) {
+            0 => Err(Error::InvalidArgument("a solve needs at least one thread".into())),
+            threads => Budget::new(layout, memory, threads),
+        }
+    }
+}

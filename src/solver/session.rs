@@ -1,0 +1,222 @@
+//! The plies of one run, and their checkpoints.
+
+use std::time::{Duration, Instant};
+
+use super::plan::share_done;
+use super::{Event, Phase, Progress, Reporter, Snapshot, Solver, finish};
+use crate::error::{Error, Result};
+use crate::index::Layout;
+use crate::kernel::{Goal, Neighbourhood};
+use crate::scheduler::{Budget, Scheduler, resident};
+use crate::storage::{ChunkTally, Directory, History, sealed};
+use crate::table::Ledger;
+
+/// A disk that damages this many files in one run will not let the run end.
+const MOST_REPAIRS: usize = 3;
+
+/// What even a slow disk syncs within the two seconds that a cancellation may take. More is left
+/// to the system, which writes it out soon; only a power cut before then would lose it.
+const SYNC_ON_CANCEL: u64 = 128 << 20;
+
+pub(super) struct Session<'a> {
+    solver: &'a Solver,
+    dir: &'a Directory,
+    layout: &'a Layout,
+    budget: Budget,
+    reporter: Reporter<'a>,
+    snapshot: Snapshot,
+    started: Instant,
+    /// The time that earlier runs spent.
+    earlier: Duration,
+    last_checkpoint: Instant,
+    resumed_from: Option<u16>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        solver: &'a Solver,
+        dir: &'a Directory,
+        layout: &'a Layout,
+        budget: Budget,
+        reporter: Reporter<'a>,
+    ) -> Result<Session<'a>> {
+        let earlier = Snapshot::latest(dir)?.filter(|(board, _)| *board == layout.board());
+        let snapshot = earlier.map_or_else(|| Snapshot::new(layout), |(_, snapshot)| snapshot);
+        Ok(Session {
+            solver,
+            dir,
+            layout,
+            budget,
+            reporter,
+            earlier: Duration::from_micros(snapshot.microseconds),
+            snapshot: Snapshot { budget: budget.total, ..snapshot },
+            started: Instant::now(),
+            last_checkpoint: Instant::now(),
+            resumed_from: None,
+        })
+    }
+
+    /// Finishes the table, and gives the ply that it resumed from.
+    pub fn run(mut self) -> Result<Option<u16>> {
+        let mut repairs = 0;
+        while let Err(error) = self.attempt() {
+            // Frees the disk, in case that was the cause. The first error is the one to report.
+            let _ = self.dir.remove_leftovers();
+            repairs += 1;
+            if repairs > MOST_REPAIRS {
+                return Err(error);
+            }
+            self.reporter.repairing(error)?;
+        }
+        Ok(self.resumed_from)
+    }
+
+    /// Starts from what the history proves, so it is also the way to recover from damage.
+    fn attempt(&mut self) -> Result<()> {
+        let mut history = self.recover()?;
+        let result = self.run_plies(&mut history).and_then(|()| self.write_table(&history));
+        if matches!(result, Err(Error::Cancelled)) {
+            match history.unsynced_bytes() {
+                ..=SYNC_ON_CANCEL => self.checkpoint(&history)?,
+                _ => self.publish_progress()?,
+            }
+        }
+        result
+    }
+
+    fn recover(&mut self) -> Result<History> {
+        self.dir.create(&self.dir.work())?;
+        let mut history = History::open(self.dir, self.layout)?;
+        let mut ledger = Ledger::new(self.layout);
+        history.recover(self.budget.wave, |head, share| {
+            ledger.add_ply(self.layout, &head.chunks);
+            self.reporter.checking(head.ply, share)
+        })?;
+        let (ply, durable) = (ledger.ply(), self.snapshot.durable_ply);
+        if ply < durable {
+            self.reporter.repairing(
+                history.file().damaged(format!("ply {} of {durable} is unreadable", ply + 1)),
+            )?;
+        }
+        if ply > 0 {
+            self.resumed_from.get_or_insert(ply);
+            self.reporter.send(Event::Resumed { ply });
+        }
+        self.snapshot.ledger = ledger;
+        self.snapshot.share_done = share_done(self.layout.board(), Phase::Solving, ply, 0.0);
+        self.checkpoint(&history)?;
+        Ok(history)
+    }
+
+    fn run_plies(&mut self, history: &mut History) -> Result<()> {
+        if self.snapshot.ledger.is_complete() {
+            return Ok(());
+        }
+        let (layout, kernel) = (self.layout, self.solver.kernel);
+        let successors = |layer| Neighbourhood::of_successors(layout.board(), layer);
+        let mut scheduler = Scheduler::new(self.dir, layout, kernel, self.budget, successors)?;
+        let open = scheduler.restore(history, &mut |share| match history.ply() {
+            0 => self.tick(Phase::Solving, share),
+            ply => self.reporter.checking(ply, share),
+        })?;
+        while !self.snapshot.ledger.is_complete() {
+            let ply_started = Instant::now();
+            let mut ply = history.begin_ply();
+            let mut watch = |share| self.tick(Phase::Solving, share);
+            let tallies = match history.ply() + 1 {
+                1 => won_by_the_rules(layout, &open),
+                even if even % 2 == 0 => scheduler.ply(Goal::Losses, Some(&mut ply), &mut watch)?,
+                _ => scheduler.ply(Goal::Wins, Some(&mut ply), &mut watch)?,
+            };
+            let head = history.end_ply(&mut scheduler.writer, ply, tallies)?;
+            self.snapshot.ledger.add_ply(layout, &head.chunks);
+            if head.ply > 1 {
+                let decided: u64 = head.chunks.iter().map(|tally| tally.positions).sum();
+                self.snapshot.positions_per_second =
+                    (decided as f64 / ply_started.elapsed().as_secs_f64()) as u64;
+            }
+            self.checkpoint_if_due(history)?;
+        }
+        Ok(())
+    }
+
+    fn write_table(&mut self, history: &History) -> Result<()> {
+        let job = finish::Job {
+            dir: self.dir,
+            layout: self.layout,
+            kernel: self.solver.kernel,
+            limits: self.budget.packing(),
+            history,
+        };
+        job.run(self.snapshot.ledger.clone(), &mut |share| {
+            self.tick(Phase::Writing, share)?;
+            self.checkpoint_if_due(history)
+        })
+    }
+
+    /// Notes the share of the current ply, or of the table, that is done.
+    fn tick(&mut self, phase: Phase, share: f64) -> Result<()> {
+        let ply = self.snapshot.ledger.ply();
+        self.snapshot.phase = phase;
+        self.snapshot.share_done = share_done(self.layout.board(), phase, ply, share);
+        self.note_time();
+        let time_left = self.snapshot.seconds_left().map(Duration::from_secs_f64);
+        if self.reporter.tick(Progress {
+            phase,
+            ply,
+            share_done: self.snapshot.share_done,
+            time_left,
+        })? {
+            self.publish_progress()?;
+        }
+        Ok(())
+    }
+
+    fn note_time(&mut self) {
+        self.snapshot.microseconds = (self.earlier + self.started.elapsed()).as_micros() as u64;
+    }
+
+    fn publish_progress(&mut self) -> Result<()> {
+        self.snapshot.resident = resident();
+        let staged = sealed::stage(
+            &self.dir.disk,
+            &self.dir.progress(),
+            self.layout.board(),
+            &self.snapshot,
+        )?;
+        // Windows refuses while a status query has the old file open. The next report will do.
+        staged.publish().or_else(|error| if cfg!(windows) { Ok(()) } else { Err(error) })
+    }
+
+    fn checkpoint_if_due(&mut self, history: &History) -> Result<()> {
+        let is_due = self.last_checkpoint.elapsed() >= self.solver.checkpoint_every;
+        if is_due { self.checkpoint(history) } else { Ok(()) }
+    }
+
+    /// Makes the work so far durable, and only then says that it is.
+    fn checkpoint(&mut self, history: &History) -> Result<()> {
+        self.last_checkpoint = Instant::now();
+        history.sync()?;
+        if self.snapshot.phase == Phase::Writing
+            && !self.dir.disk.list(&self.dir.chunks())?.is_empty()
+        {
+            self.dir.disk.sync_dir(&self.dir.chunks())?;
+        }
+        self.snapshot.durable_ply = history.ply();
+        self.note_time();
+        sealed::stage(&self.dir.disk, &self.dir.checkpoint(), self.layout.board(), &self.snapshot)?
+            .commit()?;
+        self.dir.disk.sync_dir(&self.dir.work())?;
+        self.reporter.send(Event::Checkpoint { ply: history.ply() });
+        Ok(())
+    }
+}
+
+/// Ply 1: every position that the rules do not leave open.
+fn won_by_the_rules(layout: &Layout, open: &[ChunkTally]) -> Vec<ChunkTally> {
+    let won = layout
+        .chunks()
+        .zip(open)
+        .map(|(chunk, open)| layout.positions(chunk.hand) - open.positions);
+    won.map(|positions| ChunkTally { positions, ..ChunkTally::default() }).collect()
+}

@@ -1,0 +1,176 @@
+//! Where a directory's solve stands, read without disturbing it.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::index::{Chunk, Layout};
+use crate::rules::{Board, Kind, Piece, Side};
+use crate::solver::{Phase, Snapshot, board_in};
+use crate::storage::{Directory, Disk};
+use crate::table::{ChunkRecord, Manifest};
+
+/// Whether a solve is under way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    /// A solver is working in the directory.
+    Running,
+    /// A solve was begun, and nothing is working on it.
+    Interrupted,
+    /// The table is finished.
+    Done,
+}
+
+/// The state of a solve. Positions are those of the stored chunks.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Status {
+    /// The board.
+    pub board: Board,
+    /// Whether it is under way.
+    pub state: State,
+    /// What the solver is or was doing, unless it is done.
+    pub phase: Option<Phase>,
+    /// The last complete ply.
+    pub ply: u16,
+    /// The last ply that would survive a power cut.
+    pub durable_ply: u16,
+    /// All stored positions.
+    pub positions: u64,
+    /// Those known to be won.
+    pub won: u64,
+    /// Those known to be lost.
+    pub lost: u64,
+    /// The rest, which are the draws once the solve is done.
+    pub open: u64,
+    /// Positions decided a second in the last ply, while running.
+    pub positions_per_second: Option<u64>,
+    /// The time spent over all runs, unless it is done.
+    pub seconds_spent: Option<f64>,
+    /// The estimated time to go, unless it is done or too early to say.
+    pub seconds_left: Option<f64>,
+    /// The solver's resident size in bytes, while running.
+    pub memory_used: Option<u64>,
+    /// The budget of the latest run in bytes, unless it is done.
+    pub memory_budget: Option<u64>,
+    /// The size of the solver's files.
+    pub disk_bytes: u64,
+    /// From ply 1, the positions that each decided, with their mirror images.
+    pub decided_per_ply: Vec<u64>,
+    /// Every chunk. It is left out of the serialised form when emptied.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub chunks: Vec<ChunkStatus>,
+}
+
+/// The state of one chunk, seen with Sente to move.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ChunkStatus {
+    /// The squares of the mover's lion and of the waiting one, as in `b4-b1`.
+    pub lions: String,
+    /// The pieces in both hands together, as in `CGG`, or `-` for none.
+    pub hand: String,
+    /// Its positions: `won`, `lost` and `open` together.
+    pub positions: u64,
+    /// Those known to be won.
+    pub won: u64,
+    /// Those known to be lost.
+    pub lost: u64,
+    /// The rest.
+    pub open: u64,
+    /// Cells that the last ply changed, whose updates the next ply takes to their predecessors.
+    pub updates_waiting: u64,
+    /// Its share of the history during a solve, and its file's size afterwards.
+    pub disk_bytes: u64,
+    /// The last ply that decided a position in it; 0 for none.
+    pub last_changed_ply: u16,
+}
+
+impl Status {
+    /// Reads the state of the solve in a directory.
+    pub fn read(dir: impl AsRef<Path>) -> Result<Status> {
+        let dir = Directory::new(Disk::real(false), dir.as_ref());
+        let has_data = dir.has_data()?;
+        let is_running = dir.is_locked()?;
+        // In this order, a solve that ends between the two reads is seen by the second.
+        let (board, snapshot, is_done) = match Snapshot::latest(&dir)? {
+            Some((board, snapshot)) => (board, snapshot, false),
+            None => match Manifest::read(&dir)? {
+                Some((layout, Manifest { ledger, .. })) => {
+                    let snapshot =
+                        Snapshot { durable_ply: ledger.ply(), ledger, ..Snapshot::new(&layout) };
+                    (layout.board(), snapshot, true)
+                }
+                None => match board_in(dir.root())?.filter(|_| is_running) {
+                    Some(board) => (board, Snapshot::new(&Layout::stored(board)), false),
+                    None if has_data && !is_running => return Err(missing_record(&dir)?),
+                    None => return Err(Error::NoTable { dir: dir.root().to_owned() }),
+                },
+            },
+        };
+        let state = match (is_done, is_running) {
+            (true, _) => State::Done,
+            (false, true) => State::Running,
+            (false, false) => State::Interrupted,
+        };
+        let layout = Layout::stored(board);
+        let records = layout.chunks().zip(&snapshot.ledger.chunks);
+        let chunks: Vec<ChunkStatus> =
+            records.map(|(chunk, record)| ChunkStatus::new(&layout, chunk, record)).collect();
+        let sum = |count: fn(&ChunkStatus) -> u64| chunks.iter().map(count).sum::<u64>();
+        let table_bytes = if is_done { sum(|chunk| chunk.disk_bytes) } else { dir.chunk_bytes()? };
+        let (is_running, unfinished) = (state == State::Running, !is_done);
+        Ok(Status {
+            board,
+            state,
+            phase: unfinished.then_some(snapshot.phase),
+            ply: snapshot.ledger.ply(),
+            durable_ply: snapshot.durable_ply,
+            positions: sum(|chunk| chunk.positions),
+            won: sum(|chunk| chunk.won),
+            lost: sum(|chunk| chunk.lost),
+            open: sum(|chunk| chunk.open),
+            positions_per_second: is_running.then_some(snapshot.positions_per_second),
+            seconds_spent: unfinished.then_some(snapshot.microseconds as f64 / 1e6),
+            seconds_left: snapshot.seconds_left(),
+            memory_used: is_running.then_some(snapshot.resident),
+            memory_budget: unfinished.then_some(snapshot.budget),
+            disk_bytes: table_bytes + dir.work_bytes()?,
+            decided_per_ply: snapshot.ledger.decided,
+            chunks,
+        })
+    }
+}
+
+/// The error for a directory with the solver's files but no readable record of its progress.
+fn missing_record(dir: &Directory) -> Result<Error> {
+    Ok(match dir.work_bytes()? {
+        0 if dir.chunk_bytes()? == 0 => Error::NoTable { dir: dir.root().to_owned() },
+        0 => Error::damaged(&dir.manifest(), "it is missing"),
+        _ => Error::damaged(&dir.checkpoint(), "it is missing or unreadable"),
+    })
+}
+
+impl ChunkStatus {
+    fn new(layout: &Layout, chunk: Chunk, record: &ChunkRecord) -> ChunkStatus {
+        let held = Kind::IN_HAND.into_iter().zip(chunk.hand.counts());
+        let letters = held.flat_map(|(kind, count)| {
+            (0..count).map(move |_| Piece { side: Side::Sente, kind }.letter())
+        });
+        let hand: String = letters.collect();
+        let positions = layout.positions(chunk.hand);
+        ChunkStatus {
+            lions: chunk.lions.to_string(),
+            hand: if hand.is_empty() { "-".into() } else { hand },
+            positions,
+            won: record.won,
+            lost: record.lost,
+            open: positions - record.won - record.lost,
+            updates_waiting: record.waiting,
+            disk_bytes: record.bytes,
+            last_changed_ply: record.last_ply,
+        }
+    }
+}

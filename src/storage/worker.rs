@@ -1,0 +1,45 @@
+//! A thread that does I/O while the solver computes.
+
+use std::thread::JoinHandle;
+
+use crossbeam_channel::{Receiver, Sender, bounded};
+
+use crate::error::{Error, Result};
+
+/// Answers requests in order, on a thread of its own: a rayon task that waited on a channel could
+/// deadlock the pool. Callers keep at most `depth` requests unanswered, so sending never blocks.
+pub(super) struct Worker<Q, A> {
+    requests: Option<Sender<Q>>,
+    answers: Receiver<A>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl<Q: Send + 'static, A: Send + 'static> Worker<Q, A> {
+    pub fn start(name: &str, depth: usize, serve: fn(Q) -> A) -> Result<Self> {
+        let (requests, inbox) = bounded(depth);
+        let (outbox, answers) = bounded(depth);
+        let work = move || {
+            inbox.into_iter().try_for_each(|request| outbox.send(serve(request))).unwrap_or(())
+        };
+        let thread = std::thread::Builder::new().name(name.into()).spawn(work);
+        let thread = thread.map_err(|cause| Error::refused("a thread", cause))?;
+        Ok(Worker { requests: Some(requests), answers, thread: Some(thread) })
+    }
+
+    pub fn ask(&self, request: Q) {
+        let sent = self.requests.as_ref().is_some_and(|requests| requests.send(request).is_ok());
+        assert!(sent, "the thread lives until the worker is dropped");
+    }
+
+    pub fn answer(&self) -> A {
+        self.answers.recv().expect("the thread lives until the worker is dropped")
+    }
+}
+
+impl<Q, A> Drop for Worker<Q, A> {
+    /// Waits for the thread, so that nothing is written after the directory's lock is let go.
+    fn drop(&mut self) {
+        self.requests = None;
+        self.thread.take().map(JoinHandle::join);
+    }
+}

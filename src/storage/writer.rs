@@ -1,0 +1,116 @@
+//! Appends to files in the background, in whole pages.
+
+use std::sync::Arc;
+
+use super::worker::Worker;
+use super::{Arena, Extent, File, PAGE};
+use crate::error::Result;
+
+struct Write {
+    file: Arc<File>,
+    offset: u64,
+    buffer: Arena,
+    length: usize,
+}
+
+/// A writing thread and the fixed set of buffers that travel to it and back.
+pub(crate) struct Writer {
+    worker: Worker<Write, (Arena, Result<()>)>,
+    spare: Vec<Arena>,
+    in_flight: usize,
+}
+
+impl Writer {
+    /// One for each of the three logs that can be open at once, and two on their way.
+    pub const BUFFERS: usize = 5;
+
+    pub fn start(buffer_size: usize) -> Result<Writer> {
+        let serve = |write: Write| {
+            let result = write.file.write_at(write.offset, &write.buffer[..write.length]);
+            (write.buffer, result)
+        };
+        let spare = (0..Writer::BUFFERS).map(|_| Arena::new(buffer_size.next_multiple_of(PAGE)));
+        let spare = spare.collect::<Result<_>>()?;
+        Ok(Writer { worker: Worker::start("writer", Writer::BUFFERS, serve)?, spare, in_flight: 0 })
+    }
+
+    /// Waits until all that was sent is written.
+    pub fn drain(&mut self) -> Result<()> {
+        while self.in_flight > 0 {
+            self.reclaim()?;
+        }
+        Ok(())
+    }
+
+    fn buffer(&mut self) -> Result<Arena> {
+        loop {
+            match self.spare.pop() {
+                Some(buffer) => return Ok(buffer),
+                None => self.reclaim()?,
+            }
+        }
+    }
+
+    fn reclaim(&mut self) -> Result<()> {
+        let (buffer, result) = self.worker.answer();
+        self.in_flight -= 1;
+        self.spare.push(buffer);
+        result
+    }
+}
+
+/// Writes records one after another, from a page boundary on.
+pub(crate) struct Log {
+    file: Arc<File>,
+    /// Where the buffered bytes belong.
+    offset: u64,
+    buffer: Option<Arena>,
+    filled: usize,
+}
+
+impl Log {
+    pub fn new(file: Arc<File>, offset: u64) -> Log {
+        Log { file, offset, buffer: None, filled: 0 }
+    }
+
+    pub fn file(&self) -> &Arc<File> {
+        &self.file
+    }
+
+    pub fn append(&mut self, writer: &mut Writer, record: &[u8]) -> Result<Extent> {
+        let offset = self.offset + self.filled as u64;
+        let mut rest = record;
+        while !rest.is_empty() {
+            let buffer = match &mut self.buffer {
+                Some(buffer) => buffer,
+                empty => empty.insert(writer.buffer()?),
+            };
+            let (now, later) = rest.split_at(rest.len().min(buffer.len() - self.filled));
+            buffer[self.filled..][..now.len()].copy_from_slice(now);
+            self.filled += now.len();
+            rest = later;
+            if self.filled == buffer.len() {
+                self.flush(writer);
+            }
+        }
+        Ok(Extent { offset, length: record.len() as u32, checksum: crc32fast::hash(record) })
+    }
+
+    /// Pads to a page boundary, sends what is buffered, and gives the offset reached.
+    pub fn flush(&mut self, writer: &mut Writer) -> u64 {
+        if let Some(mut buffer) = self.buffer.take() {
+            let length = self.filled.next_multiple_of(PAGE);
+            buffer[self.filled..length].fill(0);
+            writer.worker.ask(Write {
+                file: self.file.clone(),
+                offset: self.offset,
+                buffer,
+                length,
+            });
+            writer.in_flight += 1;
+            self.offset += length as u64;
+            self.filled = 0;
+        }
+        self.offset
+    }
+}

@@ -1,0 +1,1 @@
+//! Figures computed from a finished table and its reachable positions.

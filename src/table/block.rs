@@ -1,0 +1,156 @@
+//! The table's unit of compression: the distances of a few blocks of one chunk.
+//!
+//! It holds a byte for each position that the rules leave undecided, in the order of blocks, cells
+//! and lanes: the low byte of its distance, or 0 for a draw. If any distance passes 255, all the
+//! high bytes follow.
+
+use std::cell::RefCell;
+use std::io;
+use std::ops::Range;
+
+use zstd::bulk::{Compressor, Decompressor};
+
+use crate::index::{Address, Cell, Chunk, Hand, Layout, Orders, SETS_PER_SLICE};
+use crate::kernel::{HandDistances, Threats};
+use crate::rules::Value;
+
+/// The most cells in a stored block: few enough to unpack for every probe.
+const MAX_CELLS: usize = 128;
+
+/// More than a stored block's bytes, compressed or not.
+pub(super) const LARGEST_BLOCK: usize = 2 * MAX_CELLS * 256 + 1024;
+
+/// The occupied sets in a stored block. It is a power of two, so blocks never straddle slices.
+pub(super) fn sets_per_block(hand: Hand) -> u32 {
+    (1 << (MAX_CELLS / Orders::of_hand(hand).len()).ilog2()).min(SETS_PER_SLICE)
+}
+
+/// The stored blocks of a chunk with this hand composition.
+pub(crate) fn block_count(layout: &Layout, hand: Hand) -> u32 {
+    layout.sets(hand.pieces_on_board()).div_ceil(sets_per_block(hand))
+}
+
+/// Compresses stored blocks.
+pub(crate) struct Packer {
+    compressor: Compressor<'static>,
+    plain: Vec<u8>,
+}
+
+impl Packer {
+    pub fn new() -> io::Result<Packer> {
+        Ok(Packer { compressor: Compressor::new(1)?, plain: Vec::new() })
+    }
+
+    /// The stored blocks of one hand composition in one slice.
+    pub fn pack(&mut self, hand: Hand, distances: &HandDistances) -> io::Result<Vec<Vec<u8>>> {
+        let mut start = 0;
+        let pack_one = |ends: &[usize]| {
+            let range = start..ends[ends.len() - 1];
+            start = range.end;
+            self.plain.clear();
+            self.plain.extend(&distances.low_bytes[range.clone()]);
+            let high =
+                distances.high_bytes.get(range).filter(|high| high.iter().any(|&byte| byte != 0));
+            self.plain.extend(high.unwrap_or_default());
+            let mut packed = self.compressor.compress(&self.plain)?;
+            packed.shrink_to_fit();
+            Ok(packed)
+        };
+        distances.block_ends.chunks(sets_per_block(hand) as usize).map(pack_one).collect()
+    }
+}
+
+/// A stored block, unpacked.
+pub(crate) struct StoredBlock {
+    chunk: Chunk,
+    ranks: Range<u32>,
+    orders: Range<usize>,
+    /// For each cell, the lanes that are stored.
+    lanes: Vec<Cell>,
+    /// For each cell, how many positions come before it.
+    starts: Vec<u32>,
+    count: usize,
+    bytes: Vec<u8>,
+}
+
+impl StoredBlock {
+    /// More than the memory that one takes.
+    pub const LARGEST: usize = LARGEST_BLOCK + MAX_CELLS * 40;
+
+    /// Unpacks block `number` of a chunk whose layer has `sets` blocks, unless the bytes are not that.
+    pub(super) fn unpack(
+        chunk: Chunk,
+        sets: u32,
+        number: u32,
+        packed: &[u8],
+    ) -> Option<StoredBlock> {
+        thread_local!(static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default());
+        let first = number * sets_per_block(chunk.hand);
+        let ranks = first..sets.min(first + sets_per_block(chunk.hand));
+        let orders = Orders::of_hand(chunk.hand);
+        let list = &Orders::of(chunk.layer().pieces).list[orders.clone()];
+        let mut lanes = Vec::with_capacity(ranks.len() * orders.len());
+        for occupied in chunk.layer().occupancies(ranks.clone()) {
+            let threats = Threats::new(chunk.lions, occupied);
+            lanes.extend(list.iter().map(|order| threats.undecided(order)));
+        }
+        let mut count = 0;
+        let start = |cell: &Cell| {
+            let start = count as u32;
+            count += cell.count() as usize;
+            start
+        };
+        let starts = lanes.iter().map(start).collect();
+        let bytes = DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(packed, 2 * count)).ok()?;
+        [count, 2 * count].contains(&bytes.len()).then_some(StoredBlock {
+            chunk,
+            ranks,
+            orders,
+            lanes,
+            starts,
+            count,
+            bytes,
+        })
+    }
+
+    /// The value of a stored position, given its block's rank, its order and its lane.
+    pub fn value(&self, rank: u32, order: usize, lane: u8) -> Value {
+        let cell =
+            (rank - self.ranks.start) as usize * self.orders.len() + order - self.orders.start;
+        debug_assert!(self.lanes[cell].contains(lane));
+        Value::decided_at(
+            self.distance((self.starts[cell] + self.lanes[cell].count_below(lane)) as usize),
+        )
+    }
+
+    /// The distance of each stored position, in order; 0 for a draw.
+    pub fn distances(&self) -> impl ExactSizeIterator<Item = u16> + '_ {
+        (0..self.count).map(|position| self.distance(position))
+    }
+
+    /// Each cell's address, at lane 0, and the lanes of it that are stored, in order.
+    pub fn cells(&self) -> impl Iterator<Item = (Address, Cell)> + '_ {
+        let layer = self.chunk.layer();
+        let addresses = layer.occupancies(self.ranks.clone()).flat_map(move |occupied| {
+            self.orders.clone().map(move |order| Address { layer, occupied, order, lane: 0 })
+        });
+        addresses.zip(self.lanes.iter().copied())
+    }
+
+    /// Visits every stored position, in order.
+    pub fn for_each(&self, mut visit: impl FnMut(Address, Value)) {
+        let mut distances = self.distances();
+        for (address, lanes) in self.cells() {
+            for (lane, distance) in lanes.lanes().zip(&mut distances) {
+                visit(Address { lane, ..address }, Value::decided_at(distance));
+            }
+        }
+    }
+
+    fn distance(&self, position: usize) -> u16 {
+        u16::from_le_bytes([
+            self.bytes[position],
+            self.bytes.get(self.count + position).map_or(0, |&b| b),
+        ])
+    }
+}
