@@ -45,9 +45,9 @@ mod solver;
 
 mod status;
 
-mod verify;
-
 mod reach;
+
+mod verify;
 
 pub mod encoding;
 
@@ -55,6 +55,7 @@ pub mod study;
 
 pub use error::{Error, Result};
 pub use kernel::Kernel;
+pub use reach::Reachable;
 pub use rules::{Board, Ending, Kind, Move, Piece, Position, Side, Square, Value};
 pub use solver::{Event, Phase, Plan, Progress, Solver, Summary, board_in};
 pub use status::{ChunkStatus, State, Status};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{Hand, Lions, MAX_PIECES, Orders, Sets, binomial};
+use super::{Address, Hand, Lions, MAX_PIECES, Orders, Sets, binomial};
 use crate::rules::{Board, MAX_SQUARES};
 
 /// Blocks in a slice: small enough to share out among threads, large enough to be worth a task.
@@ -130,6 +130,11 @@ impl Layout {
     pub fn slices_of(&self, layer: Layer) -> Range<usize> {
         let base = self.number(layer.lions) * self.slices_per_placement();
         base + self.slice_starts[layer.pieces]..base + self.slice_starts[layer.pieces + 1]
+    }
+
+    /// The number of the slice that holds an address.
+    pub fn slice_holding(&self, address: &Address) -> usize {
+        self.slices_of(address.layer).start + (address.rank() / SETS_PER_SLICE) as usize
     }
 
     pub fn slice(&self, number: usize) -> Slice {

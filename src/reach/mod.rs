@@ -1,1 +1,65 @@
 //! The positions that can arise from the start, found by a forward pass and kept beside the table.
+
+mod file;
+mod pass;
+mod slice;
+
+use self::file::SetReader;
+pub(crate) use self::slice::ReachedSlice;
+use crate::error::Result;
+use crate::index::{Address, Layout, Lions};
+use crate::rules::{Board, Position, Side};
+use crate::storage::Directory;
+use crate::table::{Stats, Table};
+
+/// The reachable positions of a solved board, from [`Solver::find_reachable`](crate::Solver::find_reachable).
+///
+/// The set is Tanaka's. Positions are seen from the mover's side and mirror images are one. Those
+/// where the mover can capture the lion, or the other side has made its try, are in the set, but
+/// play does not go on from them.
+pub struct Reachable {
+    table: Table,
+    /// Every placement in which the mover's lion is not on its far rank.
+    pub(crate) layout: Layout,
+    file: SetReader,
+}
+
+impl Reachable {
+    /// The table that gives their values.
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// Their counts by value.
+    pub fn stats(&self) -> Stats {
+        self.file.stats()
+    }
+
+    /// Whether a position is in the set.
+    pub fn contains(&self, position: &Position) -> Result<bool> {
+        let address = Address::of(position).filter(|_| position.board() == self.table.board());
+        let Some(address) = address.filter(|address| self.layout.contains(address.layer.lions))
+        else {
+            return Ok(false);
+        };
+        Ok(self.slice(self.layout.slice_holding(&address))?.contains(&address))
+    }
+
+    /// Reads one slice of `layout`, which takes up to 92 KB.
+    pub(crate) fn slice(&self, number: usize) -> Result<ReachedSlice> {
+        self.file.slice(&self.layout, number)
+    }
+}
+
+/// Checks every byte of the directory's reachable set, if it has one.
+pub(crate) fn check_file(dir: &Directory, board: Board) -> Result<()> {
+    SetReader::open(dir, &layout(board))?.map_or(Ok(()), |file| file.check_all())
+}
+
+/// Placements with the same mover come together: it is the lion that the last move left alone.
+fn layout(board: Board) -> Layout {
+    let can_arise = |lions: &Lions| lions.mover.rank() != board.far_rank(Side::Sente);
+    let mut placements: Vec<Lions> = Lions::canonical(board).filter(can_arise).collect();
+    placements.sort_by_key(|lions| (lions.mover, lions.waiter));
+    Layout::new(board, placements.into_iter())
+}

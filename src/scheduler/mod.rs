@@ -4,6 +4,7 @@
 //! slices past them in *waves*, while one thread reads the next wave and another writes the last.
 
 mod budget;
+mod forward;
 mod memory;
 mod steps;
 mod window;

@@ -21,7 +21,7 @@ const MAX_CELLS: usize = 128;
 pub(super) const LARGEST_BLOCK: usize = 2 * MAX_CELLS * 256 + 1024;
 
 /// The occupied sets in a stored block. It is a power of two, so blocks never straddle slices.
-pub(super) fn sets_per_block(hand: Hand) -> u32 {
+pub(crate) fn sets_per_block(hand: Hand) -> u32 {
     (1 << (MAX_CELLS / Orders::of_hand(hand).len()).ilog2()).min(SETS_PER_SLICE)
 }
 

@@ -10,7 +10,7 @@ mod stats;
 use std::path::Path;
 
 pub use analysis::{Line, LineEnd, Probe, RatedMove};
-pub(crate) use block::{Packer, StoredBlock, block_count};
+pub(crate) use block::{Packer, StoredBlock, block_count, sets_per_block};
 pub(crate) use chunk_file::{ChunkReader, ChunkWriter, board_of_chunks};
 pub(crate) use lookup::Lookup;
 pub(crate) use manifest::{ChunkRecord, Ledger, Manifest};
