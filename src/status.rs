@@ -1,6 +1,7 @@
 //! Where a directory's solve stands, read without disturbing it.
 
 use std::path::Path;
+use std::time::Duration;
 
 use serde::Serialize;
 
@@ -10,6 +11,9 @@ use crate::rules::{Board, Kind, Piece, Side};
 use crate::solver::{Phase, Snapshot, board_in};
 use crate::storage::{Directory, Disk};
 use crate::table::{ChunkRecord, Manifest};
+
+const RETRIES: usize = 10;
+const RETRY_PAUSE: Duration = Duration::from_millis(5);
 
 /// Whether a solve is under way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -90,31 +94,13 @@ pub struct ChunkStatus {
 
 impl Status {
     /// Reads the state of the solve in a directory.
+    ///
+    /// A finished table that lacks a file, or has one of the wrong length, is an
+    /// [`Error::Damaged`] unless a solver is mending it. The files' content is not read.
     pub fn read(dir: impl AsRef<Path>) -> Result<Status> {
         let dir = Directory::new(Disk::real(false), dir.as_ref());
-        let has_data = dir.has_data()?;
-        let is_running = dir.is_locked()?;
-        // In this order, a solve that ends between the two reads is seen by the second.
-        let (board, snapshot, is_done) = match Snapshot::latest(&dir)? {
-            Some((board, snapshot)) => (board, snapshot, false),
-            None => match Manifest::read(&dir)? {
-                Some((layout, Manifest { ledger, .. })) => {
-                    let snapshot =
-                        Snapshot { durable_ply: ledger.ply(), ledger, ..Snapshot::new(&layout) };
-                    (layout.board(), snapshot, true)
-                }
-                None => match board_in(dir.root())?.filter(|_| is_running) {
-                    Some(board) => (board, Snapshot::new(&Layout::stored(board)), false),
-                    None if has_data && !is_running => return Err(missing_record(&dir)?),
-                    None => return Err(Error::NoTable { dir: dir.root().to_owned() }),
-                },
-            },
-        };
-        let state = match (is_done, is_running) {
-            (true, _) => State::Done,
-            (false, true) => State::Running,
-            (false, false) => State::Interrupted,
-        };
+        let (board, snapshot, state) = observe_steadily(&dir)?;
+        let is_done = state == State::Done;
         let layout = Layout::stored(board);
         let records = layout.chunks().zip(&snapshot.ledger.chunks);
         let chunks: Vec<ChunkStatus> =
@@ -144,9 +130,60 @@ impl Status {
     }
 }
 
+/// Looks again while a solver has only just taken the directory, or is emptying it to restart.
+fn observe_steadily(dir: &Directory) -> Result<(Board, Snapshot, State)> {
+    for _ in 0..RETRIES {
+        match observe(dir) {
+            Err(Error::NoTable { .. } | Error::Damaged { .. }) if dir.is_locked()? => {
+                std::thread::sleep(RETRY_PAUSE);
+            }
+            seen => return seen,
+        }
+    }
+    observe(dir)
+}
+
+fn observe(dir: &Directory) -> Result<(Board, Snapshot, State)> {
+    if !dir.has_data()? {
+        return Err(Error::NoTable { dir: dir.root().to_owned() });
+    }
+    let is_running = dir.is_locked()?;
+    let unfinished = if is_running { State::Running } else { State::Interrupted };
+    // In this order, a solve that ends between the two reads is seen by the second.
+    if let Some((board, snapshot)) = Snapshot::latest(dir)? {
+        return Ok((board, snapshot, unfinished));
+    }
+    let error = match finished(dir) {
+        Ok(Some((board, snapshot))) => return Ok((board, snapshot, State::Done)),
+        Ok(None) => missing_record(dir)?,
+        Err(damage @ Error::Damaged { .. }) => damage,
+        Err(error) => return Err(error),
+    };
+    // A solver that finds such a directory checks it before it records anything.
+    let board = board_in(dir.root())?.filter(|_| is_running).ok_or(error)?;
+    let nothing_yet = Snapshot::new(&Layout::stored(board));
+    Ok((board, Snapshot { phase: Phase::Checking, ..nothing_yet }, State::Running))
+}
+
+/// What the manifest says, if there is one and the files that it lists are there in full.
+fn finished(dir: &Directory) -> Result<Option<(Board, Snapshot)>> {
+    let Some((layout, Manifest { ledger, .. })) = Manifest::read(dir)? else { return Ok(None) };
+    for (chunk, &ChunkRecord { bytes, .. }) in layout.chunks().zip(&ledger.chunks) {
+        let path = dir.chunk(chunk);
+        let file = dir.disk.open(&path)?.ok_or_else(|| Error::damaged(&path, "it is missing"))?;
+        let found = file.len()?;
+        if found != bytes {
+            return Err(file.damaged(format!("it has {found} bytes, not {bytes}")));
+        }
+    }
+    let snapshot = Snapshot { durable_ply: ledger.ply(), ledger, ..Snapshot::new(&layout) };
+    Ok(Some((layout.board(), snapshot)))
+}
+
 /// The error for a directory with the solver's files but no readable record of its progress.
 fn missing_record(dir: &Directory) -> Result<Error> {
-    Ok(match dir.work_bytes()? {
+    let history_bytes = dir.disk.open(&dir.history())?.map_or(Ok(0), |file| file.len())?;
+    Ok(match history_bytes {
         0 if dir.chunk_bytes()? == 0 => Error::NoTable { dir: dir.root().to_owned() },
         0 => Error::damaged(&dir.manifest(), "it is missing"),
         _ => Error::damaged(&dir.checkpoint(), "it is missing or unreadable"),
