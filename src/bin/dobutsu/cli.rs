@@ -1,9 +1,9 @@
 //! The command line's top level. Each folder beside this file defines a group of commands.
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::common::Context;
-use crate::{inspect, lookup, play, research, solve};
+use crate::{inspect, lookup, manual, play, research, solve};
 
 /// Solves Dobutsu Shogi exactly, in little memory, and answers any position
 #[derive(Parser)]
@@ -34,6 +34,8 @@ enum Command {
     #[cfg(feature = "serve")]
     #[command(flatten)]
     Web(crate::web::Command),
+    #[command(flatten)]
+    Manual(manual::Command),
 }
 
 impl Cli {
@@ -46,6 +48,7 @@ impl Cli {
             Command::Play(command) => command.run(&self.context),
             #[cfg(feature = "serve")]
             Command::Web(command) => command.run(&self.context),
+            Command::Manual(command) => command.run(&self.context, Cli::command()),
         }
     }
 }

@@ -2,10 +2,15 @@
 
 mod cli;
 mod common;
+mod engine;
 mod inspect;
 mod lookup;
+mod manual;
+mod notation;
 mod play;
+mod record;
 mod research;
+mod review;
 mod solve;
 #[cfg(feature = "serve")]
 mod web;

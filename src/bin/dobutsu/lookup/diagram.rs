@@ -2,14 +2,31 @@
 
 use std::io::{self, Write};
 
-use dobutsu_solver::{Kind, Piece, Position, Side};
+use dobutsu_solver::{Kind, Piece, Position, Side, Square};
 
-pub fn draw(out: &mut dyn Write, position: &Position) -> io::Result<()> {
+use crate::notation::Notation;
+
+/// The edges carry the coordinates that the notation's moves use.
+pub fn draw(out: &mut dyn Write, position: &Position, notation: Notation) -> io::Result<()> {
     let last_rank = position.board().ranks() - 1;
-    writeln!(out, "    a b c\n  +-------+")?;
+    let label = |square: Square, index| {
+        let name = match notation {
+            // Plain digits, as in KIF's origins, keep the columns straight.
+            Notation::Kif => format!("{}{}", 3 - square.file(), square.rank() + 1),
+            _ => notation.square(position.board(), square),
+        };
+        name.chars().nth(index).unwrap_or(' ')
+    };
+    write!(out, "   ")?;
+    position
+        .board()
+        .squares()
+        .take(3)
+        .try_for_each(|square| write!(out, " {}", label(square, 0)))?;
+    writeln!(out, "\n  +-------+")?;
     for square in position.board().squares() {
         if square.file() == 0 {
-            write!(out, "{} |", square.rank() + 1)?;
+            write!(out, "{} |", label(square, 1))?;
         }
         write!(out, " {}", position.piece_at(square).map_or('.', Piece::letter))?;
         match (square.file(), square.rank()) {

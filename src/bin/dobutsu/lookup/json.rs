@@ -3,12 +3,18 @@
 use dobutsu_solver::{Ending, Line, LineEnd, Position, Probe, RatedMove, Value};
 use serde_json::{Value as Json, json};
 
-pub fn probe(position: &Position, probe: &Probe) -> Json {
-    answer(position, probe.value, &probe.moves)
+use super::steps;
+use crate::notation::Notation;
+
+pub fn probe(position: &Position, probe: &Probe, notation: Notation) -> Json {
+    let moves = probe.moves.iter().map(|rated| rated_move(position, rated, notation));
+    answer(position, probe.value, moves.collect(), notation)
 }
 
-pub fn line(position: &Position, line: &Line) -> Json {
-    let mut json = answer(position, line.value, &line.moves);
+pub fn line(position: &Position, line: &Line, notation: Notation) -> Json {
+    let moves =
+        steps(position, &line.moves).map(|(before, rated)| rated_move(before, rated, notation));
+    let mut json = answer(position, line.value, moves.collect(), notation);
     json["end"] = json!(match line.end {
         LineEnd::Won(Ending::Capture(_)) => "capture",
         LineEnd::Won(Ending::Try(_)) => "try",
@@ -18,20 +24,23 @@ pub fn line(position: &Position, line: &Line) -> Json {
     json
 }
 
-fn answer(position: &Position, value: Value, moves: &[RatedMove]) -> Json {
-    let rated = |rated: &RatedMove| {
-        json!({
-            "move": rated.mv.to_string(),
-            "result": rated.value.result(),
-            "plies": rated.value.plies(),
-            "position": rated.after,
-        })
-    };
+/// A move of the position `before`, with its value to the side that plays it.
+pub fn rated_move(before: &Position, rated: &RatedMove, notation: Notation) -> Json {
     json!({
-        "position": position,
+        "move": notation.mv(before, rated.mv),
+        "text": Notation::Clausecker.mv(before, rated.mv),
+        "result": rated.value.result(),
+        "plies": rated.value.plies(),
+        "position": notation.position(&rated.after),
+    })
+}
+
+fn answer(position: &Position, value: Value, moves: Vec<Json>, notation: Notation) -> Json {
+    json!({
+        "position": notation.position(position),
         "board": position.board(),
         "result": value.result(),
         "plies": value.plies(),
-        "moves": moves.iter().map(rated).collect::<Vec<_>>(),
+        "moves": moves,
     })
 }

@@ -1,33 +1,40 @@
 //! `dobutsu line`.
 
-use dobutsu_solver::{Ending, LineEnd};
+use dobutsu_solver::{Ending, LineEnd, RatedMove};
 
-use super::json;
+use super::{json, steps};
 use crate::common::Context;
 use crate::common::output::{print, print_json};
+use crate::notation::{NotationFlag, text::padded};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A position such as S/gle/-c-/-C-/ELG/- [default: the start]
+    /// A position in any notation, or a file that holds one (`-`: standard input) [default: the
+    /// start]
+    #[arg(allow_hyphen_values = true)]
     position: Option<String>,
+
+    #[command(flatten)]
+    flag: NotationFlag,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
-        let (position, table) = super::open(context, self.position.as_deref())?;
+        let (position, table) = super::open(context, self.position.as_deref(), self.flag.notation)?;
+        let notation = self.flag.notation.unwrap_or_default();
         let line = table.line(&position)?;
         if context.json {
-            return print_json(&json::line(&position, &line));
+            return print_json(&json::line(&position, &line, notation));
         }
         print(|out| {
-            writeln!(out, "{position}: {} for {}", line.value, position.turn())?;
-            for (ply, rated) in (1..).zip(&line.moves) {
+            let start = notation.position_line(&position);
+            writeln!(out, "{start}: {} for {}", line.value, position.turn())?;
+            let spelled = |(before, rated): (_, &RatedMove)| notation.mv(before, rated.mv);
+            let texts = padded(steps(&position, &line.moves).map(spelled), 5);
+            for ((ply, rated), text) in (1..).zip(&line.moves).zip(texts) {
                 let mover = rated.after.turn().opponent();
-                writeln!(
-                    out,
-                    "{ply:>4}. {mover:<5} {:<5} {:<11} {}",
-                    rated.mv, rated.value, rated.after
-                )?;
+                let after = notation.position_line(&rated.after);
+                writeln!(out, "{ply:>4}. {mover:<5} {text} {:<11} {after}", rated.value)?;
             }
             let last = line.moves.last().map_or(position, |rated| rated.after);
             match line.end {

@@ -1,15 +1,17 @@
 //! Commands that answer questions about a position.
 
 mod diagram;
+mod entries;
 pub mod json;
 mod line;
 mod probe;
 mod stream;
 
 use clap::Subcommand;
-use dobutsu_solver::{Position, Table};
+use dobutsu_solver::{Position, RatedMove, Table};
 
 use crate::common::Context;
+use crate::notation::{Notation, load_position};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -29,11 +31,23 @@ impl Command {
 }
 
 /// The position that the user gave, or else the start, and the table that answers it.
-fn open(context: &Context, text: Option<&str>) -> anyhow::Result<(Position, Table)> {
+fn open(
+    context: &Context,
+    text: Option<&str>,
+    hint: Option<Notation>,
+) -> anyhow::Result<(Position, Table)> {
     let Some(text) = text else {
         let table = context.table()?;
         return Ok((Position::start(table.board()), table));
     };
-    let position: Position = text.parse()?;
+    let position = load_position(text, hint)?;
     Ok((position, context.table_for(position.board())?))
+}
+
+/// Each move of a line, with the position that it is played in.
+pub fn steps<'a>(
+    start: &'a Position,
+    moves: &'a [RatedMove],
+) -> impl Iterator<Item = (&'a Position, &'a RatedMove)> {
+    std::iter::once(start).chain(moves.iter().map(|rated| &rated.after)).zip(moves)
 }

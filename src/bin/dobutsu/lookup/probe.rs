@@ -6,26 +6,33 @@ use super::{diagram, json, stream};
 use crate::common::Context;
 use crate::common::exit::BadInput;
 use crate::common::output::{print, print_json};
+use crate::notation::{Notation, NotationFlag, text::padded};
 use crate::research::Encoding;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A position such as S/gle/-c-/-C-/ELG/-, or `-` to read one a line [default: the start]
-    #[arg(allow_negative_numbers = true)]
+    /// A position in any notation, such as S/gle/-c-/-C-/ELG/-, a file that holds one, or `-` to
+    /// read one a line [default: the start]
+    #[arg(allow_hyphen_values = true)]
     position: Option<String>,
 
     /// Take codes of this encoding in place of positions
     #[arg(long)]
     encoding: Option<Encoding>,
+
+    #[command(flatten)]
+    flag: NotationFlag,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        let hint = self.flag.notation;
+        let notation = hint.unwrap_or_default();
         match (self.position.as_deref(), self.encoding) {
-            (Some("-"), encoding) => stream::answer(context, encoding),
+            (Some("-"), encoding) => stream::answer(context, encoding, hint),
             (text, None) => {
-                let (position, table) = super::open(context, text)?;
-                show(context, &position, &table)
+                let (position, table) = super::open(context, text, hint)?;
+                show(context, &position, &table, notation)
             }
             (None, Some(_)) => {
                 Err(BadInput("--encoding needs a code, or `-` to read codes".into()).into())
@@ -33,7 +40,7 @@ impl Args {
             (Some(code), Some(encoding)) => {
                 match encoding.read(context.board.unwrap_or(Board::STANDARD), code.trim())? {
                     Some(position) => {
-                        show(context, &position, &context.table_for(position.board())?)
+                        show(context, &position, &context.table_for(position.board())?, notation)
                     }
                     None if context.json => print_json(
                         &serde_json::json!({ "result": "invalid", "plies": null, "moves": [] }),
@@ -47,15 +54,22 @@ impl Args {
     }
 }
 
-fn show(context: &Context, position: &Position, table: &Table) -> anyhow::Result<()> {
+fn show(
+    context: &Context,
+    position: &Position,
+    table: &Table,
+    notation: Notation,
+) -> anyhow::Result<()> {
     let probe = table.probe(position)?;
     if context.json {
-        return print_json(&json::probe(position, &probe));
+        return print_json(&json::probe(position, &probe, notation));
     }
     print(|out| {
-        writeln!(out, "{position}")?;
-        diagram::draw(out, position)?;
+        writeln!(out, "{}", notation.position(position))?;
+        diagram::draw(out, position, notation)?;
         writeln!(out, "{} to move: {}", position.turn(), probe.value)?;
-        probe.moves.iter().try_for_each(|rated| writeln!(out, "  {:<6} {}", rated.mv, rated.value))
+        let texts = padded(probe.moves.iter().map(|rated| notation.mv(position, rated.mv)), 6);
+        let mut rows = texts.iter().zip(&probe.moves);
+        rows.try_for_each(|(text, rated)| writeln!(out, "  {text} {}", rated.value))
     })
 }

@@ -7,31 +7,37 @@ use anyhow::Context as _;
 use dobutsu_solver::{Board, Error, Position, Table, Value};
 use serde_json::json;
 
+use super::entries::{Entries, LONGEST_LINE};
 use crate::common::Context;
 use crate::common::exit::{BAD_INPUT, BadInput, Status, is_bad_input};
-use crate::common::lines::Lines;
 use crate::common::output::{columns, note, write_json};
+use crate::notation::{Notation, is_position_string, read_position, tanaka};
 use crate::research::Encoding;
 
-const LONGEST_LINE: usize = 1024;
-
-pub fn answer(context: &Context, encoding: Option<Encoding>) -> anyhow::Result<()> {
+pub fn answer(
+    context: &Context,
+    encoding: Option<Encoding>,
+    notation: Option<Notation>,
+) -> anyhow::Result<()> {
     let mut tables = Tables { context, open: HashMap::new() };
     // A named directory without a table is one error, not one for each line.
     let board = match context.named_dir() {
         Some(_) => context.table()?.board(),
         None => context.board.unwrap_or(Board::STANDARD),
     };
-    let mut lines = Lines::new(io::stdin().lock(), LONGEST_LINE);
+    let mut lines = Entries::new(io::stdin().lock());
     let mut out = BufWriter::new(io::stdout().lock());
     let mut any_bad = false;
-    while let Some(line) = lines.next_line().context("cannot read the input")? {
+    while let Some(line) = lines.next_entry().context("cannot read the input")? {
         let too_long =
             || BadInput(format!("longer than {LONGEST_LINE} bytes; give one position a line"));
         let answered = line.text.ok_or_else(|| too_long().into()).and_then(|text| {
             let (subject, position) = match encoding {
                 Some(encoding) => (text.clone(), encoding.read(board, &text)?),
-                None => (text.split_whitespace().collect(), Some(text.parse()?)),
+                None => {
+                    let position = read_position(&text, notation)?;
+                    (subject(&text, &position, notation), Some(position))
+                }
             };
             let value = position.map(|position| tables.value(&position)).transpose()?;
             write_answer(&mut out, context, encoding, &subject, value)
@@ -51,6 +57,16 @@ pub fn answer(context: &Context, encoding: Option<Encoding>) -> anyhow::Result<(
     }
     out.flush().context("cannot write the output")?;
     if any_bad { Err(Status(BAD_INPUT).into()) } else { Ok(()) }
+}
+
+/// How an answer names its position: as it was asked, unless a notation was chosen.
+fn subject(text: &str, position: &Position, notation: Option<Notation>) -> String {
+    match notation {
+        Some(notation) => notation.position_line(position),
+        None if is_position_string(text) => text.split_whitespace().collect(),
+        None if tanaka::begins(text) => position.to_string(),
+        None => text.split_whitespace().collect::<Vec<_>>().join(" "),
+    }
 }
 
 /// A value of `None` answers an invalid code.
