@@ -1,31 +1,53 @@
 //! `dobutsu stats`.
 
-use serde_json::json;
+use dobutsu_solver::{Position, Stats};
+use serde::Serialize;
 
+use super::job;
 use crate::common::Context;
 use crate::common::output::{columns, disk_size, grouped, print, print_json};
+use crate::common::resources::Resources;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Count only positions that can arise from the start, mirror images merged. The first use
+    /// finds them, and keeps them beside the table
+    #[arg(long)]
+    reachable: bool,
+
     /// Print result, plies and count for each value, separated by tabs
     #[arg(long, conflicts_with = "json")]
     tsv: bool,
+
+    #[command(flatten)]
+    resources: Resources,
+}
+
+#[derive(Serialize)]
+struct Report {
+    board: dobutsu_solver::Board,
+    start: dobutsu_solver::Value,
+    table_bytes: u64,
+    reachable: bool,
+    #[serde(flatten)]
+    stats: Stats,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let table = context.table()?;
-        let stats = table.stats();
-        let start = table.value(&dobutsu_solver::Position::start(table.board()))?;
+        let (board, table_bytes) = (table.board(), table.bytes());
+        let start = table.value(&Position::start(board))?;
+        let stats = if self.reachable {
+            job::run(context, self.resources, |solver, meter| {
+                Ok(solver.find_reachable(|event| meter.event(event))?.stats())
+            })?
+        } else {
+            table.stats()
+        };
         if context.json {
-            let mut json =
-                json!({ "board": table.board(), "start": start, "table_bytes": table.bytes() });
-            if let (Some(fields), serde_json::Value::Object(counts)) =
-                (json.as_object_mut(), json!(stats))
-            {
-                fields.extend(counts);
-            }
-            return print_json(&json);
+            let reachable = self.reachable;
+            return print_json(&Report { board, start, table_bytes, reachable, stats });
         }
         print(|out| {
             if self.tsv {
@@ -33,16 +55,16 @@ impl Args {
                     writeln!(out, "{}\t{}", columns(count.value), count.positions)
                 });
             }
-            writeln!(
-                out,
-                "Board       {}, {} in {}",
-                table.board(),
-                disk_size(table.bytes()),
-                table.dir().display()
-            )?;
+            let (size, dir) = (disk_size(table_bytes), table.dir().display());
+            writeln!(out, "Board       {board}, {size} in {dir}")?;
             writeln!(out, "Start       {start} for Sente")?;
             writeln!(out, "Longest     {} plies", stats.longest)?;
-            writeln!(out, "Placements  {:>17}  with Sente to move", grouped(stats.positions))?;
+            let (name, scope) = if self.reachable {
+                ("Reachable", "from the mover's side, mirror images merged")
+            } else {
+                ("Placements", "with Sente to move")
+            };
+            writeln!(out, "{name:<10}  {:>17}  {scope}", grouped(stats.positions))?;
             for (name, count) in [("won", stats.won), ("lost", stats.lost), ("drawn", stats.drawn)]
             {
                 let percent = 100.0 * count as f64 / stats.positions as f64;

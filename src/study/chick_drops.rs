@@ -1,0 +1,82 @@
+//! Positions where the right move is to drop a chick on the far rank, from which it never moves.
+
+use serde::Serialize;
+
+use super::{Example, Examples, Studies, Tally};
+use crate::error::Result;
+use crate::rules::{Kind, Move, Position, Side, Value, squares_in};
+use crate::table::Lookup;
+
+/// The non-terminal wins and draws in which every move but a chick drop on the far rank has a worse
+/// result. Distances play no part.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ChickDrops {
+    /// How many there are.
+    pub positions: u64,
+    /// Those that the drop wins.
+    pub won: u64,
+    /// Those that it draws.
+    pub drawn: u64,
+    /// Those in which just one such drop keeps the result.
+    pub with_one_right_move: u64,
+    /// Some of them.
+    pub examples: Vec<Example>,
+}
+
+impl Studies {
+    /// Finds the positions that need a chick drop on the far rank.
+    pub fn chick_drops(&self, progress: impl FnMut(f64) + Send) -> Result<ChickDrops> {
+        let examples = Examples::new(self);
+        let start = || (self.lookup(), Tally::default(), 0);
+        // The non-terminal positions that this leaves out are won by a try, so need no drop.
+        let parts = self.for_each_stored(progress, start, |state, address, value| {
+            let (lookup, tally, with_one) = state;
+            if value < Value::Draw || address.chunk().hand.counts()[Kind::Chick as usize] == 0 {
+                return Ok(());
+            }
+            let position = address.position(self.table().board());
+            let drops = needed_drops(lookup, &position, value)?;
+            if drops > 0 {
+                tally.count(value, 1);
+                *with_one += u64::from(drops == 1);
+                examples.offer(&position, 0);
+            }
+            Ok(())
+        })?;
+        let (tally, with_one_right_move) = (parts.into_iter())
+            .fold((Tally::default(), 0), |sums, part| (sums.0 + part.1, sums.1 + part.2));
+        Ok(ChickDrops {
+            positions: tally.total(),
+            won: tally.won,
+            drawn: tally.drawn,
+            with_one_right_move,
+            examples: examples.solve()?,
+        })
+    }
+}
+
+/// How many far-rank chick drops keep the result, or 0 if any other move does.
+fn needed_drops(lookup: &mut Lookup, position: &Position, value: Value) -> Result<u32> {
+    if position.in_hand(Side::Sente, Kind::Chick) == 0 {
+        return Ok(0);
+    }
+    let mut keeps_result = |mv| -> Result<bool> {
+        Ok(lookup.value(&position.after(mv))?.for_previous_mover().result() == value.result())
+    };
+    let far_rank = position.board().far_rank_mask(Side::Sente);
+    let mut drops = 0;
+    for to in squares_in(far_rank & !position.occupied()) {
+        drops += u32::from(keeps_result(Move::Drop { kind: Kind::Chick, to })?);
+    }
+    if drops > 0 {
+        for mv in position.moves() {
+            let is_such_a_drop =
+                matches!(mv, Move::Drop { kind: Kind::Chick, to } if to.bit() & far_rank != 0);
+            if !is_such_a_drop && keeps_result(mv)? {
+                return Ok(0);
+            }
+        }
+    }
+    Ok(drops)
+}
