@@ -40,7 +40,17 @@ impl OrderSet {
     /// Adds or removes an order if `condition` holds, without a branch.
     #[inline(always)]
     pub fn toggle_if(&mut self, order: usize, condition: bool) {
-        self.0 ^= u128::from(condition) << (order % ORDER_LIMIT);
+        // A look-up is much cheaper than a 128-bit shift.
+        static BITS: [[u128; 2]; ORDER_LIMIT] = {
+            let mut bits = [[0; 2]; ORDER_LIMIT];
+            let mut order = 0;
+            while order < ORDER_LIMIT {
+                bits[order][1] = 1 << order;
+                order += 1;
+            }
+            bits
+        };
+        self.0 ^= BITS[order % ORDER_LIMIT][usize::from(condition)];
     }
 }
 
@@ -53,14 +63,37 @@ impl BitAnd for OrderSet {
     }
 }
 
-impl Iterator for OrderSet {
+impl IntoIterator for OrderSet {
+    type Item = usize;
+    type IntoIter = Members;
+
+    #[inline(always)]
+    fn into_iter(self) -> Members {
+        Members { word: self.0 as u64, next_word: (self.0 >> 64) as u64, base: 0 }
+    }
+}
+
+/// Walks a word at a time, which takes a third of the instructions of 128-bit arithmetic.
+pub(super) struct Members {
+    word: u64,
+    next_word: u64,
+    base: usize,
+}
+
+impl Iterator for Members {
     type Item = usize;
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        let order = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % ORDER_LIMIT);
-        self.0 &= self.0.wrapping_sub(1);
-        order
+        if self.word == 0 {
+            if self.next_word == 0 {
+                return None;
+            }
+            *self = Members { word: self.next_word, next_word: 0, base: 64 };
+        }
+        let order = self.base | self.word.trailing_zeros() as usize;
+        self.word &= self.word - 1;
+        Some(order % ORDER_LIMIT)
     }
 }
 
@@ -81,6 +114,14 @@ impl Block {
     pub fn shrink<S: Simd>(&mut self, simd: S, order: usize, bits: S::Bits) {
         self.cells[order] = simd.store(bits);
         self.present.toggle_if(order, simd.is_empty(bits));
+    }
+
+    /// Takes the empty cells out of `present`.
+    #[inline(always)]
+    pub fn prune<S: Simd>(&mut self, simd: S) {
+        for order in self.present {
+            self.present.toggle_if(order, simd.is_empty(simd.load(&self.cells[order])));
+        }
     }
 
     /// Makes these cells present, as empty ones where they were not.

@@ -13,7 +13,7 @@ pub(super) const SOURCE_LIMIT: usize = 32;
 const SQUARE_LIMIT: usize = 32;
 
 /// More than a block's steps (6 pieces and a lion, 8 ways) and drops together.
-const EDGE_LIMIT: usize = 128;
+pub(super) const EDGE_LIMIT: usize = 128;
 
 /// A stored layer that a sweep reads, and the symmetry that shows it from the mover's side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,6 +6,7 @@ mod block;
 mod edges;
 mod history;
 mod lane_op;
+mod moves;
 mod record;
 mod reorder;
 mod seed;

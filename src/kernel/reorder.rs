@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
 
+use super::block::Block;
 use super::lane_op::Relabelling;
 use super::simd::Simd;
 use super::transitions::renumber;
@@ -74,6 +75,15 @@ impl Reorder {
         let tables: &'static Tables = &TABLES;
         let images = &tables.images[layer * BREAK_PATTERNS + breaks];
         Reorder { images, relabellings: &tables.relabellings, turn: symmetry.turn }
+    }
+
+    /// Adds the image of one block to the cells present in another.
+    #[inline(always)]
+    pub fn add_image<S: Simd>(&self, simd: S, original: &Block, block: &mut Block) {
+        for order in original.present {
+            let (image, bits) = self.apply(simd, order, &original.cells[order]);
+            block.cells[image] = simd.store(simd.or(simd.load(&block.cells[image]), bits));
+        }
     }
 
     /// The order and the lanes of a cell's image.

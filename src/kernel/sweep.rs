@@ -1,13 +1,12 @@
-//! One ply on one slice: the solver's inner loops.
+//! One ply on one slice.
 
 use super::block::{Block, OrderSet};
-use super::edges::{Edge, Edges, Neighbourhood};
-use super::lane_op::{CAPTURE_TERMS, QUIET_TERMS};
+use super::edges::{Edges, Neighbourhood};
+use super::moves::Moves;
 use super::record::{RecordReader, RecordWriter, Written};
 use super::reorder::Reorder;
 use super::simd::{Job, Simd};
 use super::threats::Threats;
-use super::transitions::Transitions;
 use super::view::Views;
 use crate::index::{Orders, Slice, Symmetry};
 use crate::rules::Board;
@@ -71,7 +70,7 @@ impl Job for Sweep<'_> {
             (RecordWriter::new(self.found_out), RecordWriter::new(self.open_out));
         let (mut open, mut found, mut scratch) = (Block::new(), Block::new(), Block::new());
         let mut edges = Edges::new();
-        let moves = Moves { simd, tables: Transitions::get() };
+        let mut moves = Moves::new(simd);
         for occupied in self.slice.occupancies() {
             if pass.goal == Goal::Losses && pass.is_first && pass.frontier.is_none() {
                 open_in.read(simd, &mut found);
@@ -92,7 +91,7 @@ impl Job for Sweep<'_> {
                     scratch.widen(OrderSet::of(0..orders.list.len()));
                     moves.add_successors(&edges, frontier, &mut scratch);
                     found.widen(scratch.present);
-                    moves.add_image(&Reorder::new(turn, before_turn), &scratch, &mut found);
+                    Reorder::new(turn, before_turn).add_image(simd, &scratch, &mut found);
                     found.intersect(simd, &open);
                 }
             } else if !(open.present.is_empty() && found.present.is_empty()) {
@@ -133,113 +132,5 @@ fn drop_ended<S: Simd>(simd: S, board: Board, slice: &Slice, occupied: u32, foun
     for order in found.present {
         let playing = found.cells[order] & threats.lion_is_safe(&orders.list[order]);
         found.shrink(simd, order, simd.load(&playing));
-    }
-}
-
-/// Applies a block's edges to its cells.
-#[derive(Clone, Copy)]
-struct Moves<S> {
-    simd: S,
-    tables: &'static Transitions,
-}
-
-impl<S: Simd> Moves<S> {
-    /// Adds the positions with a move into the frontier, to the cells that are present.
-    #[inline(always)]
-    fn add_predecessors(self, edges: &Edges, frontier: &Views, block: &mut Block) {
-        self.add_predecessors_by::<QUIET_TERMS>(edges.quiet(), frontier, block);
-        self.add_predecessors_by::<CAPTURE_TERMS>(edges.captures(), frontier, block);
-    }
-
-    #[inline(always)]
-    fn add_predecessors_by<const TERMS: usize>(
-        self,
-        edges: &[Edge],
-        frontier: &Views,
-        block: &mut Block,
-    ) {
-        let Moves { simd, tables } = self;
-        for &edge in edges {
-            let Some(source) = frontier.block(edge) else { continue };
-            for fan in tables.by_order_after(edge.shape) {
-                for after in source.head.present & fan.orders {
-                    let link = fan.links[after];
-                    let before = tables.op(link).back::<S, TERMS>(simd, source.cell(after));
-                    let cell = &mut block.cells[link.order()];
-                    *cell = simd.store(simd.or(simd.load(cell), before));
-                }
-            }
-        }
-    }
-
-    /// Takes out the positions with a move to an open one.
-    #[inline(always)]
-    fn remove_escapes(self, edges: &Edges, open: &Views, block: &mut Block) {
-        self.remove_escapes_by::<CAPTURE_TERMS>(edges.captures(), open, block);
-        self.remove_escapes_by::<QUIET_TERMS>(edges.quiet(), open, block);
-    }
-
-    #[inline(always)]
-    fn remove_escapes_by<const TERMS: usize>(
-        self,
-        edges: &[Edge],
-        open: &Views,
-        block: &mut Block,
-    ) {
-        let Moves { simd, tables } = self;
-        let mut trapped = block.present;
-        for &edge in edges {
-            if trapped.is_empty() {
-                break;
-            }
-            let Some(source) = open.block(edge) else { continue };
-            for fan in tables.by_order_before(edge.shape) {
-                for before in trapped & fan.orders {
-                    let link = fan.links[before];
-                    let escapes = tables.op(link).back::<S, TERMS>(simd, source.cell(link.order()));
-                    let rest = simd.without(simd.load(&block.cells[before]), escapes);
-                    block.cells[before] = simd.store(rest);
-                    trapped.toggle_if(before, simd.is_empty(rest));
-                }
-            }
-        }
-        block.present = trapped;
-    }
-
-    /// Adds the positions into which the frontier has a move.
-    #[inline(always)]
-    fn add_successors(self, edges: &Edges, frontier: &Views, block: &mut Block) {
-        self.add_successors_by::<QUIET_TERMS>(edges.quiet(), frontier, block);
-        self.add_successors_by::<CAPTURE_TERMS>(edges.captures(), frontier, block);
-    }
-
-    #[inline(always)]
-    fn add_successors_by<const TERMS: usize>(
-        self,
-        edges: &[Edge],
-        frontier: &Views,
-        block: &mut Block,
-    ) {
-        let Moves { simd, tables } = self;
-        for &edge in edges {
-            let Some(source) = frontier.block(edge) else { continue };
-            for fan in tables.by_order_before(edge.shape) {
-                for before in source.head.present & fan.orders {
-                    let link = fan.links[before];
-                    let after = &mut block.cells[link.order()];
-                    tables.op(link).onward::<S, TERMS>(simd, source.cell(before), after);
-                }
-            }
-        }
-    }
-
-    /// Adds the image of one block to the cells present in another.
-    #[inline(always)]
-    fn add_image(self, reorder: &Reorder, original: &Block, block: &mut Block) {
-        for order in original.present {
-            let (image, bits) = reorder.apply(self.simd, order, &original.cells[order]);
-            let cell = &mut block.cells[image];
-            *cell = self.simd.store(self.simd.or(self.simd.load(cell), bits));
-        }
     }
 }

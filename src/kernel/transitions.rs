@@ -143,13 +143,9 @@ pub(super) fn renumber(labels: &[Label]) -> (usize, Swaps) {
 
 /// The order at a move's other end, and the number of its lane operation.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Link(u16);
-
-impl Link {
-    #[inline(always)]
-    pub fn order(self) -> usize {
-        usize::from(self.0) % ORDER_LIMIT
-    }
+pub(super) struct Link {
+    pub order: u8,
+    pub op: u8,
 }
 
 /// At most one move for each order at one end of a transition.
@@ -165,7 +161,7 @@ struct Fans {
     end: u16,
 }
 
-const OP_LIMIT: usize = (1 << 16) / ORDER_LIMIT;
+const OP_LIMIT: usize = 256;
 
 pub(super) struct Transitions {
     /// By [`Shape::number`]: the fans indexed by the order before the move, and by the one after.
@@ -191,8 +187,8 @@ impl Transitions {
     }
 
     #[inline(always)]
-    pub fn op(&self, link: Link) -> &LaneOp {
-        &self.ops[usize::from(link.0) / ORDER_LIMIT]
+    pub fn op(&self, number: u8) -> &LaneOp {
+        &self.ops[usize::from(number)]
     }
 
     #[inline(always)]
@@ -238,7 +234,7 @@ fn add_fans(fans: &mut Vec<Fan>, links: impl Iterator<Item = (usize, usize, usiz
             fans.len() - 1
         });
         fans[fan].orders.toggle_if(near, true);
-        fans[fan].links[near] = Link((op * ORDER_LIMIT + far) as u16);
+        fans[fan].links[near] = Link { order: far as u8, op: op as u8 };
     }
     Fans { start: start as u16, end: fans.len() as u16 }
 }

@@ -1,31 +1,33 @@
 //! A *view* is a neighbouring layer unpacked for random access, with a symmetry applied so that
 //! it is seen from the side that moves in this ply.
 //!
-//! A view lives in a run of cells: a head for each block, then the cells that are not empty.
+//! A view lives in a run of cells: a head for each block, then the blocks that are not empty.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::block::{Block, OrderSet};
+use super::block::{Block, ORDER_LIMIT, OrderSet};
 use super::edges::{Edge, SOURCE_LIMIT};
 use super::record::RecordReader;
 use super::reorder::Reorder;
 use super::simd::{Job, Simd};
-use crate::index::{Cell, Slice, Symmetry};
-
-const SLOTS: usize = 108;
+use crate::index::{Cell, MAX_ORDERS, Slice, Symmetry};
 
 /// Finds the cells of one block. Heads stay in the order of the stored blocks.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(super) struct Head {
-    pub present: OrderSet,
-    /// Where the block's cells start. The first is empty, and stands for all that are absent.
-    first: u32,
-    /// By order, how far past `first` its cell is.
-    slots: [u8; SLOTS],
+struct Head {
+    present: OrderSet,
+    /// Where the block starts among the view's cells, if it is not empty.
+    start: u64,
+    padding: u64,
 }
 
-const CELLS_PER_HEAD: usize = size_of::<Head>() / size_of::<Cell>();
+/// A block starts with a byte for each order, the place of its cell among those that follow. The
+/// first of them is empty, and stands for all that are absent.
+const SLOT_CELLS: usize = MAX_ORDERS.div_ceil(size_of::<Cell>());
+
+/// Spare cells after a view, so that indexing a block by any slot needs no bounds check.
+const OVERHANG: usize = SLOT_CELLS + 256;
 
 /// How much a view, or a part of one, holds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,7 +39,11 @@ pub(crate) struct ViewShape {
 impl ViewShape {
     /// The room it takes, counted in cells.
     pub fn room(self) -> usize {
-        self.blocks * (CELLS_PER_HEAD + 1) + self.cells
+        self.blocks + self.bodies() + OVERHANG
+    }
+
+    fn bodies(self) -> usize {
+        self.blocks.min(self.cells) * (SLOT_CELLS + 1) + self.cells
     }
 }
 
@@ -50,7 +56,7 @@ pub(crate) struct View<'a> {
 impl<'a> View<'a> {
     /// The view that was built in this memory.
     pub fn new(memory: &'a [Cell], shape: ViewShape) -> View<'a> {
-        let (heads, cells) = memory.split_at(shape.blocks * CELLS_PER_HEAD);
+        let (heads, cells) = memory.split_at(shape.blocks);
         View { heads: bytemuck::cast_slice(heads), cells }
     }
 }
@@ -60,24 +66,40 @@ impl<'a> View<'a> {
 pub(crate) struct Views<'a>(pub [View<'a>; SOURCE_LIMIT]);
 
 impl<'a> Views<'a> {
-    /// The block at the far end of an edge, unless it is empty.
+    /// The block at the far end of an edge.
     #[inline(always)]
-    pub(super) fn block(&self, edge: Edge) -> Option<ViewBlock<'a>> {
+    pub(super) fn block(&self, edge: Edge) -> ViewBlock<'a> {
         let view = &self.0[usize::from(edge.slot) % SOURCE_LIMIT];
-        let head = view.heads.get(edge.rank as usize).filter(|head| !head.present.is_empty())?;
-        Some(ViewBlock { head, cells: &view.cells[head.first as usize..] })
+        let head = view.heads.get(edge.rank as usize).unwrap_or(ViewBlock::EMPTY.head);
+        ViewBlock { head, view_cells: view.cells }
     }
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct ViewBlock<'a> {
-    pub head: &'a Head,
-    cells: &'a [Cell],
+    head: &'a Head,
+    view_cells: &'a [Cell],
 }
 
-impl ViewBlock<'_> {
+impl<'a> ViewBlock<'a> {
+    pub const EMPTY: ViewBlock<'static> = ViewBlock {
+        head: &Head { present: OrderSet::EMPTY, start: 0, padding: 0 },
+        view_cells: &[],
+    };
+
     #[inline(always)]
-    pub fn cell(&self, order: usize) -> &Cell {
-        &self.cells[usize::from(self.head.slots[order])]
+    pub fn present(self) -> OrderSet {
+        self.head.present
+    }
+
+    /// For a block that is not empty: by order, the place of its cell, 0 if absent; and the cells.
+    /// Both run on past the block's end.
+    #[inline(always)]
+    pub fn body(self) -> (&'a [u8; ORDER_LIMIT], &'a [Cell; 256]) {
+        let body: &[Cell; OVERHANG] =
+            self.view_cells[self.head.start as usize..].first_chunk().expect("see OVERHANG");
+        let slots = bytemuck::cast_slice(body).first_chunk();
+        slots.zip(body.last_chunk()).expect("see OVERHANG")
     }
 }
 
@@ -91,15 +113,14 @@ pub(crate) struct ViewPart<'a> {
 
 impl<'a> ViewPart<'a> {
     pub fn whole(memory: &'a mut [Cell], shape: ViewShape) -> ViewPart<'a> {
-        let (heads, cells) = memory.split_at_mut(shape.blocks * CELLS_PER_HEAD);
+        let (heads, cells) = memory.split_at_mut(shape.blocks);
         ViewPart { heads: bytemuck::cast_slice_mut(heads), cells, offset: 0 }
     }
 
     /// Splits off the memory for the next slice, so that slices can be filled in parallel.
     pub fn take(&mut self, shape: ViewShape) -> ViewPart<'a> {
         let (heads, later_heads) = std::mem::take(&mut self.heads).split_at_mut(shape.blocks);
-        let (cells, later_cells) =
-            std::mem::take(&mut self.cells).split_at_mut(shape.blocks + shape.cells);
+        let (cells, later_cells) = std::mem::take(&mut self.cells).split_at_mut(shape.bodies());
         let offset = self.offset;
         *self = ViewPart { heads: later_heads, cells: later_cells, offset: offset + cells.len() };
         ViewPart { heads, cells, offset }
@@ -130,18 +151,19 @@ impl Job for BuildView<'_> {
                 continue;
             }
             let reorder = Reorder::new(self.symmetry, occupied);
-            let cells = &mut cells[used..=used + block.present.len()];
+            let body = &mut cells[used..=used + SLOT_CELLS + block.present.len()];
+            body[..=SLOT_CELLS].fill(Cell::EMPTY);
+            let (slots, cells) = body.split_at_mut(SLOT_CELLS);
+            let slots: &mut [u8] = bytemuck::cast_slice_mut(slots);
             let mut present = OrderSet::EMPTY;
-            head.slots = [0; SLOTS];
-            cells[0] = Cell::EMPTY;
             for (slot, order) in (1..).zip(block.present) {
                 let (image, bits) = reorder.apply(simd, order, &block.cells[order]);
                 cells[usize::from(slot)] = simd.store(bits);
-                head.slots[image] = slot;
+                slots[image] = slot;
                 present.toggle_if(image, true);
             }
-            (head.present, head.first) = (present, (offset + used) as u32);
-            used += cells.len();
+            (head.present, head.start) = (present, (offset + used) as u64);
+            used += body.len();
         }
     }
 }

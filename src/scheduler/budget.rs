@@ -78,7 +78,10 @@ impl Budget {
         let open = (state - window - 2 * frontier).min(all_records);
 
         let packing = shared - threads * PACKING_THREAD;
-        let history_batch = (packing / HISTORY_BATCHES).min(MOST_HISTORY_BATCH);
+        // Nothing overlaps the first batch's reading or the last one's writing, so even with memory
+        // to spare a small board has many.
+        let useful = (layout.slice_count() * 8 * KIB).max(LEAST_HISTORY_BATCH + threads * MIB);
+        let history_batch = (packing / HISTORY_BATCHES).min(useful).min(MOST_HISTORY_BATCH);
         Ok(Budget {
             total,
             threads,

@@ -8,7 +8,7 @@ use crate::kernel::{Goal, Neighbourhood, ViewShape};
 
 /// When the frontier has more than one cell for so many open ones, checking every open position
 /// for a loss is cheaper than first finding the frontier's predecessors.
-const OPEN_CELLS_PER_FRONTIER_CELL: u64 = 12;
+const OPEN_CELLS_PER_FRONTIER_CELL: u64 = 8;
 
 /// Which shelf a view shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -164,6 +164,12 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn prefetch<T>(self, target: &T) {
+        // SAFETY: every x86-64 processor has the instruction, and it never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(target).cast()) }
+    }
+
+    #[inline(always)]
     fn paint(self, canvas: &mut Cell, chosen: u32, value: u8) {
         const BYTE_OF_CHOSEN: [[u8; 8]; 4] = [[0; 8], [1; 8], [2; 8], [3; 8]];
         const BIT_OF_BYTE: [[u8; 8]; 4] = [[1, 2, 4, 8, 16, 32, 64, 128]; 4];

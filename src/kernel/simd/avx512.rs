@@ -88,6 +88,11 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn prefetch<T>(self, target: &T) {
+        self.0.prefetch(target);
+    }
+
+    #[inline(always)]
     fn paint(self, canvas: &mut Cell, chosen: u32, value: u8) {
         *canvas =
             self.store(checked!(_mm256_mask_set1_epi8(self.load(canvas), chosen, value as i8)));
