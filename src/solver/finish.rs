@@ -4,6 +4,7 @@
 //! few more sync and publish each file as it is completed.
 
 use std::collections::HashSet;
+use std::ops::Range;
 use std::thread::{Builder, Scope, ScopedJoinHandle};
 
 use crossbeam_channel::{Receiver, Sender, bounded};
@@ -14,12 +15,15 @@ use crate::index::{Layer, Layout, Lions, Orders, Slice};
 use crate::kernel::{Distances, Kernel, Threats};
 use crate::rules::Side;
 use crate::scheduler::Watch;
-use crate::storage::{Directory, File, GatherLimits, History, SliceHistory, sealed};
+use crate::storage::{Directory, File, GatherLimits, History, SliceHistory, batches, sealed};
 use crate::table::{ChunkReader, ChunkWriter, Ledger, Manifest, Packer};
 
 /// Files synced at once. A journalling file system commits them together, so this is several
 /// times quicker than one by one.
 const SYNCING_THREADS: usize = 4;
+
+/// Slices counted between two looks for a cancellation.
+const COUNTING_BATCH: usize = 1024;
 
 /// A slice, and its stored blocks for each of its layer's chunks.
 type Packed = (Slice, Vec<Vec<Vec<u8>>>);
@@ -45,7 +49,7 @@ impl Job<'_> {
         for (number, length) in lengths {
             ledger.chunks[number].bytes = length;
         }
-        let manifest = Manifest { ledger, lost_to_tries: lost_to_tries(layout) };
+        let manifest = Manifest { ledger, lost_to_tries: lost_to_tries(layout, watch)? };
         dir.disk.sync_dir(&dir.chunks())?;
         sealed::stage(&dir.disk, &dir.manifest(), layout.board(), &manifest)?.commit()?;
         dir.disk.sync_dir(dir.root())
@@ -150,7 +154,7 @@ fn join<T>(thread: ScopedJoinHandle<T>) -> T {
 }
 
 /// Counts the losses in 0: the waiting lion is on its far rank and cannot be captured.
-fn lost_to_tries(stored: &Layout) -> u64 {
+fn lost_to_tries(stored: &Layout, watch: &mut Watch) -> Result<u64> {
     let board = stored.board();
     let has_tried = |lions: &Lions| {
         lions.waiter.rank() == board.far_rank(Side::Gote)
@@ -166,5 +170,9 @@ fn lost_to_tries(stored: &Layout) -> u64 {
         });
         lanes.map(u64::from).sum::<u64>() * lions.weight()
     };
-    (0..layout.slice_count()).into_par_iter().map(|slice| count_slice(layout.slice(slice))).sum()
+    let count_batch = |slices: Range<usize>| {
+        watch(1.0)?;
+        Ok(slices.into_par_iter().map(|slice| count_slice(layout.slice(slice))).sum::<u64>())
+    };
+    batches(layout.slice_count(), COUNTING_BATCH, |_| 1).into_iter().map(count_batch).sum()
 }

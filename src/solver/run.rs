@@ -122,6 +122,11 @@ impl Solver {
 fn is_finished(dir: &Directory, reporter: &mut Reporter) -> Result<bool> {
     let (layout, manifest) = match Manifest::read(dir) {
         Ok(Some(found)) => found,
+        // Working files go only after the manifest is written.
+        Ok(None) if dir.work_bytes()? == 0 && dir.chunk_bytes()? > 0 => {
+            let missing = Error::damaged(&dir.manifest(), "it is missing");
+            return reporter.repairing(missing).map(|()| false);
+        }
         Ok(None) => return Ok(false),
         Err(error) => return reporter.repairing(error).map(|()| false),
     };
@@ -138,7 +143,8 @@ fn is_finished(dir: &Directory, reporter: &mut Reporter) -> Result<bool> {
         )?;
     }
     if is_whole && dir.work_bytes()? > 0 {
-        // The run that wrote the manifest may have died before its name was durable.
+        // The last run may have died before the manifest's name, or a rebuilt chunk's, was durable.
+        dir.disk.sync_dir(&dir.chunks())?;
         dir.disk.sync_dir(dir.root())?;
     }
     Ok(is_whole)

@@ -1,5 +1,6 @@
 //! The plies of one run, and their checkpoints.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::plan::share_done;
@@ -8,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::index::Layout;
 use crate::kernel::{Goal, Neighbourhood};
 use crate::scheduler::{Budget, Scheduler, resident};
-use crate::storage::{ChunkTally, Directory, History, sealed};
+use crate::storage::{ChunkTally, Directory, File, History, sealed};
 use crate::table::Ledger;
 
 /// A disk that damages this many files in one run will not let the run end.
@@ -29,7 +30,6 @@ pub(super) struct Session<'a> {
     /// The time that earlier runs spent.
     earlier: Duration,
     last_checkpoint: Instant,
-    resumed_from: Option<u16>,
 }
 
 impl<'a> Session<'a> {
@@ -38,8 +38,12 @@ impl<'a> Session<'a> {
         dir: &'a Directory,
         layout: &'a Layout,
         budget: Budget,
-        reporter: Reporter<'a>,
+        mut reporter: Reporter<'a>,
     ) -> Result<Session<'a>> {
+        // A power cut may tear the progress file, but only damage can spoil the checkpoint.
+        if let Err(error) = sealed::read::<Snapshot>(&dir.disk, &dir.checkpoint()) {
+            reporter.repairing(error)?;
+        }
         let earlier = Snapshot::latest(dir)?.filter(|(board, _)| *board == layout.board());
         let snapshot = earlier.map_or_else(|| Snapshot::new(layout), |(_, snapshot)| snapshot);
         Ok(Session {
@@ -52,60 +56,69 @@ impl<'a> Session<'a> {
             snapshot: Snapshot { budget: budget.total, ..snapshot },
             started: Instant::now(),
             last_checkpoint: Instant::now(),
-            resumed_from: None,
         })
     }
 
     /// Finishes the table, and gives the ply that it resumed from.
     pub fn run(mut self) -> Result<Option<u16>> {
+        let mut history = self.recover()?;
+        let resumed_from = self.is_resumed(&history).then(|| history.ply());
         let mut repairs = 0;
-        while let Err(error) = self.attempt() {
-            // Frees the disk, in case that was the cause. The first error is the one to report.
+        while let Err(error) =
+            self.run_plies(&mut history).and_then(|()| self.write_table(&history))
+        {
+            // Frees the disk, in case that was the cause, and spares it writing what nobody will
+            // read. The first error is the one to report.
             let _ = self.dir.remove_leftovers();
-            repairs += 1;
-            if repairs > MOST_REPAIRS {
-                return Err(error);
+            match error {
+                Error::Cancelled => return self.keep_plies(&history).and(Err(error)),
+                _ if repairs == MOST_REPAIRS => return Err(error),
+                _ => self.reporter.repairing(error)?,
             }
-            self.reporter.repairing(error)?;
+            repairs += 1;
+            history = self.recover()?;
         }
-        Ok(self.resumed_from)
+        Ok(resumed_from)
     }
 
     /// Starts from what the history proves, so it is also the way to recover from damage.
-    fn attempt(&mut self) -> Result<()> {
-        let mut history = self.recover()?;
-        let result = self.run_plies(&mut history).and_then(|()| self.write_table(&history));
-        if matches!(result, Err(Error::Cancelled)) {
-            match history.unsynced_bytes() {
-                ..=SYNC_ON_CANCEL => self.checkpoint(&history)?,
-                _ => self.publish_progress()?,
-            }
-        }
-        result
-    }
-
     fn recover(&mut self) -> Result<History> {
         self.dir.create(&self.dir.work())?;
         let mut history = History::open(self.dir, self.layout)?;
         let mut ledger = Ledger::new(self.layout);
-        history.recover(self.budget.wave, |head, share| {
-            ledger.add_ply(self.layout, &head.chunks);
-            self.reporter.checking(head.ply, share)
-        })?;
-        let (ply, durable) = (ledger.ply(), self.snapshot.durable_ply);
+        let durable = self.snapshot.durable_ply;
+        history.recover(
+            self.budget.wave,
+            durable,
+            |head| ledger.add_ply(self.layout, &head.chunks),
+            |ply, share| self.reporter.checking(ply, share),
+        )?;
+        let ply = ledger.ply();
         if ply < durable {
-            self.reporter.repairing(
-                history.file().damaged(format!("ply {} of {durable} is unreadable", ply + 1)),
-            )?;
+            let reason = format!("ply {} of {durable} is missing or unreadable", ply + 1);
+            self.reporter.repairing(history.file().damaged(reason))?;
         }
-        if ply > 0 {
-            self.resumed_from.get_or_insert(ply);
+        if self.is_resumed(&history) {
             self.reporter.send(Event::Resumed { ply });
         }
+        self.snapshot.phase = if ledger.is_complete() { Phase::Writing } else { Phase::Solving };
         self.snapshot.ledger = ledger;
         self.snapshot.share_done = share_done(self.layout.board(), Phase::Solving, ply, 0.0);
         self.checkpoint(&history)?;
         Ok(history)
+    }
+
+    fn is_resumed(&self, history: &History) -> bool {
+        history.ply() > 0 || !self.earlier.is_zero()
+    }
+
+    /// Makes the complete plies durable before stopping, if that is quick.
+    fn keep_plies(&mut self, history: &History) -> Result<()> {
+        history.drop_partial_ply()?;
+        match history.unsynced_bytes() {
+            ..=SYNC_ON_CANCEL => self.checkpoint(history),
+            _ => self.publish_progress(),
+        }
     }
 
     fn run_plies(&mut self, history: &mut History) -> Result<()> {
@@ -116,13 +129,13 @@ impl<'a> Session<'a> {
         let successors = |layer| Neighbourhood::of_successors(layout.board(), layer);
         let mut scheduler = Scheduler::new(self.dir, layout, kernel, self.budget, successors)?;
         let open = scheduler.restore(history, &mut |share| match history.ply() {
-            0 => self.tick(Phase::Solving, share),
+            0 => self.tick(Phase::Solving, share).map(drop),
             ply => self.reporter.checking(ply, share),
         })?;
         while !self.snapshot.ledger.is_complete() {
             let ply_started = Instant::now();
             let mut ply = history.begin_ply();
-            let mut watch = |share| self.tick(Phase::Solving, share);
+            let mut watch = |share| self.tick(Phase::Solving, share).map(drop);
             let tallies = match history.ply() + 1 {
                 1 => won_by_the_rules(layout, &open),
                 even if even % 2 == 0 => scheduler.ply(Goal::Losses, Some(&mut ply), &mut watch)?,
@@ -149,27 +162,25 @@ impl<'a> Session<'a> {
             history,
         };
         job.run(self.snapshot.ledger.clone(), &mut |share| {
-            self.tick(Phase::Writing, share)?;
-            self.checkpoint_if_due(history)
+            // No ply ends here to pace the checkpoints, so the reports do.
+            if self.tick(Phase::Writing, share)? { self.checkpoint_if_due(history) } else { Ok(()) }
         })
     }
 
-    /// Notes the share of the current ply, or of the table, that is done.
-    fn tick(&mut self, phase: Phase, share: f64) -> Result<()> {
+    /// Notes the share of the current ply, or of the table, that is done. Says whether that was
+    /// reported.
+    fn tick(&mut self, phase: Phase, share: f64) -> Result<bool> {
         let ply = self.snapshot.ledger.ply();
         self.snapshot.phase = phase;
         self.snapshot.share_done = share_done(self.layout.board(), phase, ply, share);
         self.note_time();
         let time_left = self.snapshot.seconds_left().map(Duration::from_secs_f64);
-        if self.reporter.tick(Progress {
-            phase,
-            ply,
-            share_done: self.snapshot.share_done,
-            time_left,
-        })? {
+        let progress = Progress { phase, ply, share_done: self.snapshot.share_done, time_left };
+        let is_reported = self.reporter.tick(progress)?;
+        if is_reported {
             self.publish_progress()?;
         }
-        Ok(())
+        Ok(is_reported)
     }
 
     fn note_time(&mut self) {
@@ -177,15 +188,15 @@ impl<'a> Session<'a> {
     }
 
     fn publish_progress(&mut self) -> Result<()> {
-        self.snapshot.resident = resident();
-        let staged = sealed::stage(
-            &self.dir.disk,
-            &self.dir.progress(),
-            self.layout.board(),
-            &self.snapshot,
-        )?;
-        // Windows refuses while a status query has the old file open. The next report will do.
+        let staged = self.stage_snapshot(&self.dir.progress())?;
+        // Windows may refuse while a status query has the old file open. The next report will do.
         staged.publish().or_else(|error| if cfg!(windows) { Ok(()) } else { Err(error) })
+    }
+
+    fn stage_snapshot(&mut self, path: &Path) -> Result<File> {
+        self.note_time();
+        self.snapshot.resident = resident();
+        sealed::stage(&self.dir.disk, path, self.layout.board(), &self.snapshot)
     }
 
     fn checkpoint_if_due(&mut self, history: &History) -> Result<()> {
@@ -203,9 +214,7 @@ impl<'a> Session<'a> {
             self.dir.disk.sync_dir(&self.dir.chunks())?;
         }
         self.snapshot.durable_ply = history.ply();
-        self.note_time();
-        sealed::stage(&self.dir.disk, &self.dir.checkpoint(), self.layout.board(), &self.snapshot)?
-            .commit()?;
+        self.stage_snapshot(&self.dir.checkpoint())?.commit()?;
         self.dir.disk.sync_dir(&self.dir.work())?;
         self.reporter.send(Event::Checkpoint { ply: history.ply() });
         Ok(())

@@ -74,7 +74,8 @@ pub(super) fn held_board(dir: &Directory) -> Result<Option<Board>> {
     if !dir.has_data()? {
         return Ok(None);
     }
-    let ways: [fn(&Directory) -> Result<Option<Board>>; 4] = [
+    type Way = fn(&Directory) -> Result<Option<Board>>;
+    let ways: [Way; 4] = [
         |dir| Ok(Manifest::read(dir)?.map(|(layout, _)| layout.board())),
         |dir| Ok(Snapshot::latest(dir)?.map(|(board, _)| board)),
         History::board_of,

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Disk;
-use super::disk::unless_missing;
-use super::seam::{Lock, STAGED_SUFFIX};
+use super::disk::{is_forbidden, unless_missing};
+use super::seam::{Lock, STAGED_LETTERS, STAGED_SUFFIX};
 use crate::error::{Error, Result};
 use crate::index::Chunk;
 use crate::rules::{Board, Square};
@@ -41,8 +41,7 @@ pub(crate) struct Directory {
 
 impl Directory {
     pub fn new(disk: Disk, root: &Path) -> Directory {
-        let root = if root.as_os_str().is_empty() { Path::new(".") } else { root };
-        Directory { disk, root: root.to_owned() }
+        Directory { disk, root: or_current(root).to_owned() }
     }
 
     pub fn root(&self) -> &Path {
@@ -87,28 +86,24 @@ impl Directory {
 
     /// Whether the solver has data here, whole or not.
     pub fn has_data(&self) -> Result<bool> {
-        let names = self.names()?;
-        let holds = |folder: &str, is_ours: fn(&str) -> bool| -> Result<bool> {
-            let listed = names.iter().any(|name| name == folder);
-            // A plain file of that name is someone else's.
-            Ok(listed
-                && self
-                    .disk
-                    .list(&self.root.join(folder))
-                    .is_ok_and(|n| n.iter().any(|n| is_ours(n))))
+        let holds = |folder, is_ours: fn(&str) -> bool| -> Result<bool> {
+            Ok(self.names_in(folder)?.is_some_and(|names| names.iter().any(|name| is_ours(name))))
         };
-        Ok(names.iter().any(|name| name == MANIFEST)
-            || holds(WORK, is_work)?
-            || holds(CHUNKS, is_chunk)?)
+        // The manifest is looked for last: a solve that is ending writes it before it clears up.
+        Ok(holds(WORK, is_work)?
+            || holds(CHUNKS, is_chunk)?
+            || self.names()?.iter().any(|name| name == MANIFEST))
     }
 
     /// Refuses a directory that holds only someone else's files.
     pub fn check_not_foreign(&self) -> Result<()> {
         let mut names = self.names()?;
-        names.retain(|name| !CLUTTER.contains(&name.as_str()));
         if names.iter().any(|name| name == LOCK) || self.has_data()? {
             return Ok(());
         }
+        // An early power cut can keep the work folder, still empty, and lose the lock.
+        let is_work_empty = self.names_in(WORK)?.is_some_and(|names| names.is_empty());
+        names.retain(|name| !(CLUTTER.contains(&name.as_str()) || name == WORK && is_work_empty));
         let example = names.into_iter().min();
         example.map_or(Ok(()), |example| {
             Err(Error::ForeignDirectory { dir: self.root.clone(), example })
@@ -117,7 +112,7 @@ impl Directory {
 
     /// Makes the directory and takes its lock. The system frees the lock when its holder dies.
     pub fn lock(&self) -> Result<Lock> {
-        self.create(&self.root)?;
+        self.disk.system.create_dir(&self.root).map_err(Error::io("create", &self.root))?;
         let path = self.root.join(LOCK);
         // A status query holds the lock for an instant, which must not turn a solve away.
         for _ in 0..20 {
@@ -137,15 +132,17 @@ impl Directory {
         Ok(locked.map_err(Error::io("test the lock", &path))?.unwrap_or(false))
     }
 
-    /// Makes a folder, and its name durable.
+    /// Makes a folder, and the whole path to it durable: an earlier run may have made any part
+    /// of that path and died before syncing it.
     pub fn create(&self, folder: &Path) -> Result<()> {
         self.disk.system.create_dir(folder).map_err(Error::io("create", folder))?;
-        let parent = folder.parent().filter(|parent| !parent.as_os_str().is_empty());
-        match self.disk.sync_dir(parent.unwrap_or(Path::new("."))) {
-            // A user may own a directory and not be allowed to read its parent.
-            Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::PermissionDenied => Ok(()),
-            result => result,
-        }
+        folder.ancestors().skip(1).try_for_each(|parent| {
+            match self.disk.sync_dir(or_current(parent)) {
+                // A user may own a directory and have no rights to those above it.
+                Err(Error::Io { cause, .. }) if is_forbidden(&cause) => Ok(()),
+                result => result,
+            }
+        })
     }
 
     /// The free space where the directory is, or will be.
@@ -171,14 +168,18 @@ impl Directory {
         let is_staged = |name: &str| name.ends_with(STAGED_SUFFIX);
         self.remove_from(&self.root, |name| is_finished(name) && is_staged(name))?;
         self.remove_from(&self.chunks(), |name| is_chunk(name) && is_staged(name))?;
-        self.remove_from(&self.work(), |name| {
-            is_work(name) && (is_staged(name) || name.starts_with(SPILL))
-        })
+        self.remove_from(&self.work(), |name| is_work(name) && (is_staged(name) || is_spill(name)))
     }
 
+    /// Removes the working files. In this order, no record outlives a later one or the history
+    /// that it describes.
     pub fn remove_work(&self) -> Result<()> {
-        self.remove_from(&self.work(), is_work)?;
-        self.remove_if_empty(&self.work())
+        if self.names()?.iter().all(|name| name != WORK) {
+            return Ok(());
+        }
+        self.disk.remove(&self.progress())?;
+        self.disk.remove(&self.checkpoint())?;
+        self.clear(&self.work(), is_work)
     }
 
     /// Removes all that the solver wrote. The manifest goes first, so that no table is ever
@@ -186,8 +187,7 @@ impl Directory {
     pub fn remove_all(&self) -> Result<()> {
         self.remove_from(&self.root, is_finished)?;
         self.disk.sync_dir(&self.root)?;
-        self.remove_from(&self.chunks(), is_chunk)?;
-        self.remove_if_empty(&self.chunks())?;
+        self.clear(&self.chunks(), is_chunk)?;
         self.remove_work()
     }
 
@@ -203,6 +203,14 @@ impl Directory {
         })
     }
 
+    /// The names in one of the solver's folders, unless a plain file has its name.
+    fn names_in(&self, folder: &str) -> Result<Option<Vec<String>>> {
+        match self.disk.list(&self.root.join(folder)) {
+            Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::NotADirectory => Ok(None),
+            names => names.map(Some),
+        }
+    }
+
     fn bytes_in(&self, folder: &Path, is_ours: fn(&str) -> bool) -> Result<u64> {
         let names = self.disk.list(folder)?.into_iter().filter(|name| is_ours(name));
         // A running solver may delete a file between the listing and the look at it.
@@ -214,20 +222,31 @@ impl Directory {
         names.try_for_each(|name| self.disk.remove(&folder.join(name)))
     }
 
-    fn remove_if_empty(&self, folder: &Path) -> Result<()> {
+    /// Removes the solver's files from a folder, and the folder too unless it is the user's: one
+    /// that holds other files, a link or a mount point.
+    fn clear(&self, folder: &Path, is_ours: fn(&str) -> bool) -> Result<()> {
+        use ErrorKind::{DirectoryNotEmpty, NotADirectory, ResourceBusy};
+        self.remove_from(folder, is_ours)?;
         match unless_missing(self.disk.system.remove_empty_dir(folder)) {
-            Err(cause) if cause.kind() != ErrorKind::DirectoryNotEmpty => {
-                Err(Error::io("remove", folder)(cause))
+            Err(cause)
+                if matches!(cause.kind(), DirectoryNotEmpty | NotADirectory | ResourceBusy) =>
+            {
+                // Or a power cut could bring discarded files back among new ones.
+                self.disk.sync_dir(folder)
             }
-            _ => Ok(()),
+            result => result.map(drop).map_err(Error::io("remove", folder)),
         }
     }
+}
+
+fn or_current(path: &Path) -> &Path {
+    if path.as_os_str().is_empty() { Path::new(".") } else { path }
 }
 
 /// The name that a file has, or will have once published.
 fn published(name: &str) -> &str {
     let staged = name.strip_suffix(STAGED_SUFFIX).and_then(|name| name.rsplit_once('.'));
-    staged.map_or(name, |(real, _)| real)
+    staged.filter(|(_, letters)| letters.len() == STAGED_LETTERS).map_or(name, |(real, _)| real)
 }
 
 fn is_finished(name: &str) -> bool {
@@ -236,13 +255,18 @@ fn is_finished(name: &str) -> bool {
 
 fn is_work(name: &str) -> bool {
     let name = published(name);
-    [CHECKPOINT, PROGRESS, HISTORY].contains(&name)
-        || (name.starts_with(SPILL) && name.ends_with(".dbs"))
+    [CHECKPOINT, PROGRESS, HISTORY].contains(&name) || is_spill(name)
+}
+
+fn is_spill(name: &str) -> bool {
+    let middle = name.strip_prefix(SPILL).and_then(|name| name.strip_suffix(".dbs"));
+    let parts = middle.and_then(|middle| middle.split_once('-'));
+    parts.is_some_and(|(_shelf, generation)| generation.parse::<u32>().is_ok())
 }
 
 fn is_chunk(name: &str) -> bool {
     let parts: Vec<&str> = published(name).split(['-', '.']).collect();
     let is_square = |text: &str| text.parse::<Square>().is_ok();
     matches!(parts[..], [mover, waiter, hand, "dbs"] if is_square(mover) && is_square(waiter)
-        && matches!(hand.as_bytes(), [b'c', _, b'g', _, b'e', _]))
+        && matches!(hand.as_bytes(), [b'c', b'0'..=b'2', b'g', b'0'..=b'2', b'e', b'0'..=b'2']))
 }

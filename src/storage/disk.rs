@@ -81,6 +81,11 @@ pub(super) fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> 
     }
 }
 
+/// Whether the user may not do this here, however healthy the disk.
+pub(super) fn is_forbidden(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem)
+}
+
 pub(crate) struct File {
     path: PathBuf,
     handle: Box<dyn Handle>,

@@ -16,9 +16,7 @@ pub(crate) use arena::Arena;
 pub(crate) use directory::Directory;
 pub use directory::default_dir;
 pub(crate) use disk::{Disk, File};
-pub(crate) use history::{
-    ChunkTally, GatherLimits, History, PlyHead, PlyWriter, SliceHistory, batches,
-};
+pub(crate) use history::{ChunkTally, GatherLimits, History, PlyWriter, SliceHistory, batches};
 pub(crate) use reader::{Extent, Fetched, Reader, Request};
 pub(crate) use shelf::Shelf;
 pub(crate) use writer::{Log, Writer};

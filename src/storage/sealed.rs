@@ -50,12 +50,23 @@ pub(crate) fn unseal<'a, T: Payload>(path: &Path, bytes: &'a [u8]) -> Result<(Bo
     if !bytes.starts_with(MAGIC) {
         return Err(damaged("it does not start as the solver's files do"));
     }
-    // Checked first, since a later format may keep its checksum elsewhere.
-    if version > FORMAT_VERSION {
+    let end = HEADER.saturating_add(number(16)? as usize);
+    let holds_as = |version: u32| {
+        let stored = number(end)?;
+        let mut hasher = crc32fast::Hasher::new();
+        for part in [&bytes[..8], &version.to_le_bytes(), &bytes[12..end]] {
+            hasher.update(part);
+        }
+        Ok::<_, Error>(hasher.finalize() == stored)
+    };
+    // Checked first, since a later format may keep its checksum elsewhere. But a flipped bit in
+    // the version is damage, which can be repaired.
+    let is_flipped =
+        (version ^ FORMAT_VERSION).is_power_of_two() && holds_as(FORMAT_VERSION).unwrap_or(false);
+    if version > FORMAT_VERSION && !is_flipped {
         return Err(Error::NewerFormat { path: path.to_owned(), version });
     }
-    let end = HEADER.saturating_add(number(16)? as usize);
-    if number(end)? != crc32fast::hash(&bytes[..end]) {
+    if !holds_as(version)? {
         return Err(damaged("its checksum does not match"));
     }
     let board = u8::try_from(number(12)?).ok().and_then(|ranks| Board::with_ranks(ranks).ok());

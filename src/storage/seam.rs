@@ -21,8 +21,9 @@ pub(crate) type Lock = Box<dyn Send + Sync>;
 /// Part of a file, in memory.
 pub(crate) type Mapped = Box<dyn Deref<Target = [u8]>>;
 
-/// Temporary names are the real name, a dot, some letters and this.
-pub(crate) const STAGED_SUFFIX: &str = ".tmp";
+/// Temporary names are the real name, a dot, [`STAGED_LETTERS`] letters or digits, and this.
+pub(crate) const STAGED_SUFFIX: &str = ".dobutsu-tmp";
+pub(crate) const STAGED_LETTERS: usize = 6;
 
 pub(crate) trait FileSystem: Send + Sync {
     fn open(&self, path: &Path, mode: Mode) -> io::Result<Box<dyn Handle>>;

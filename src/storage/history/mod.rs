@@ -7,6 +7,7 @@
 mod gather;
 mod index;
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -88,19 +89,31 @@ impl History {
     }
 
     /// Accepts plies from the start for as long as every checksum holds, and cuts off the rest.
-    /// `visit` sees each accepted head, and the share of the file checked.
+    /// `visit` sees each accepted head, and `watch` the last one's ply and the share checked.
+    ///
+    /// Plies after `durable_ply` are written again. After a failed sync the cache can hold pages
+    /// that the disk lacks and that no later sync would write.
     pub fn recover(
         &mut self,
         batch: usize,
-        mut visit: impl FnMut(PlyHead, f64) -> Result<()>,
+        durable_ply: u16,
+        mut visit: impl FnMut(PlyHead),
+        mut watch: impl FnMut(u16, f64) -> Result<()>,
     ) -> Result<()> {
         let length = self.file.len()?;
         let mut reader = Reader::start(batch + 2 * PAGE)?;
         while self.end() < length {
-            match self.check_next_ply(&mut reader, batch) {
+            let mut pause = || watch(self.ply(), self.end() as f64 / length as f64);
+            let checked = self.next_head(length).and_then(|head| {
+                if head.ply > durable_ply {
+                    self.write_again(self.end()..head.end, batch, &mut pause)?;
+                }
+                self.check_records(head.ply, &mut reader, batch, &mut pause).map(|()| head)
+            });
+            match checked {
                 Ok(head) => {
                     self.starts.push(head.end);
-                    visit(head, self.end() as f64 / length as f64)?;
+                    visit(head);
                 }
                 Err(Error::Damaged { .. }) => break,
                 // One run writes the whole file, so after the first ply this is damage too.
@@ -108,6 +121,11 @@ impl History {
                 Err(error) => return Err(error),
             }
         }
+        self.drop_partial_ply()
+    }
+
+    /// Cuts the file off after the last complete ply.
+    pub fn drop_partial_ply(&self) -> Result<()> {
         self.file.set_len(self.end())
     }
 
@@ -141,13 +159,7 @@ impl History {
 
     /// Makes every complete ply durable.
     pub fn sync(&self) -> Result<()> {
-        // After a failed sync the cache may still show data that the disk lost, so cut it off.
-        // At the first sync nothing is known, and the checksums must do.
-        self.file.sync().inspect_err(|_| {
-            if let synced @ 1.. = self.synced.load(Relaxed) {
-                let _ = self.file.set_len(synced);
-            }
-        })?;
+        self.file.sync()?;
         self.synced.store(self.end(), Relaxed);
         Ok(())
     }
@@ -161,26 +173,52 @@ impl History {
         Ok(())
     }
 
-    fn check_next_ply(&self, reader: &mut Reader, batch: usize) -> Result<PlyHead> {
+    /// The head of the ply after the last accepted one, in a file of this length.
+    fn next_head(&self, length: u64) -> Result<PlyHead> {
         let mut bytes = Arena::new(self.index_start(0) as usize)?;
         self.file.read_at(self.end(), &mut bytes)?;
         let (board, head, _) = sealed::unseal::<PlyHead>(self.file.path(), &bytes)?;
         let fits =
             board == self.board && head.ply == self.ply() + 1 && head.chunks.len() == self.chunks;
-        if !fits || head.end <= self.end() || head.end > self.file.len()? {
+        if !fits || head.end <= self.end() || head.end > length {
             return Err(self.file.damaged("a ply is out of place"));
         }
-        let entries = self.entries(head.ply, 0..self.slices)?;
+        Ok(head)
+    }
+
+    fn check_records(
+        &self,
+        ply: u16,
+        reader: &mut Reader,
+        batch: usize,
+        mut pause: impl FnMut() -> Result<()>,
+    ) -> Result<()> {
+        let entries = self.entries(ply, 0..self.slices)?;
         let batches =
             gather::batches(entries.len(), batch, |slice| entries[slice].extent.length as usize);
         let requests =
             |entries: &[Entry]| entries.iter().map(|entry| self.request(entry.extent)).collect();
         let mut feed = reader.feed(batches.iter().map(|slices| requests(&entries[slices.clone()])));
-        batches.iter().try_for_each(|_| feed.next_batch().map(drop))?;
-        Ok(head)
+        batches.iter().try_for_each(|_| feed.next_batch().and_then(|_| pause()))
     }
 
-    fn entries(&self, ply: u16, slices: std::ops::Range<usize>) -> Result<Vec<Entry>> {
+    fn write_again(
+        &self,
+        range: Range<u64>,
+        batch: usize,
+        mut pause: impl FnMut() -> Result<()>,
+    ) -> Result<()> {
+        let mut buffer = Arena::new(batch.next_multiple_of(PAGE))?;
+        for offset in range.clone().step_by(buffer.len()) {
+            let length = (range.end - offset).min(buffer.len() as u64) as usize;
+            self.file.read_at(offset, &mut buffer[..length])?;
+            self.file.write_at(offset, &buffer[..length])?;
+            pause()?;
+        }
+        Ok(())
+    }
+
+    fn entries(&self, ply: u16, slices: Range<usize>) -> Result<Vec<Entry>> {
         index::read(&self.file, self.index_start(self.starts[usize::from(ply) - 1]), ply, slices)
     }
 

@@ -14,7 +14,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tempfile::TempPath;
 
-use super::seam::{FileSystem, Handle, Lock, Mapped, Mode, STAGED_SUFFIX, read_to_memory};
+use super::disk::is_forbidden;
+use super::seam::{
+    FileSystem, Handle, Lock, Mapped, Mode, STAGED_LETTERS, STAGED_SUFFIX, read_to_memory,
+};
 
 /// How much of a file may pile up in the page cache when direct I/O cannot keep it out.
 const CACHED_LIMIT: usize = 8 << 20;
@@ -49,6 +52,7 @@ impl FileSystem for Os {
                 // Opening it ourselves gives the usual permissions, not a temporary file's 0600.
                 let (file, temporary) = tempfile::Builder::new()
                     .prefix(&prefix)
+                    .rand_bytes(STAGED_LETTERS)
                     .suffix(STAGED_SUFFIX)
                     .make_in(path.parent().unwrap_or(path), |name| {
                         options.create_new(true).open(name)
@@ -84,7 +88,11 @@ impl FileSystem for Os {
     }
 
     fn try_lock(&self, path: &Path) -> io::Result<Option<Lock>> {
-        let file = OpenOptions::new().append(true).read(true).create(true).open(path)?;
+        let file = match OpenOptions::new().append(true).read(true).create(true).open(path) {
+            // A finished table that may only be read can still be checked.
+            Err(error) if is_forbidden(&error) => File::open(path).map_err(|_| error)?,
+            file => file?,
+        };
         Ok(acquired(file.try_lock())?.then(|| Box::new(file) as Lock))
     }
 
@@ -130,7 +138,12 @@ impl Handle for OsFile {
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        platform::read_at(&self.file, offset, buffer)?;
+        let end = offset.saturating_add(buffer.len() as u64);
+        platform::read_at(&self.file, offset, buffer).map_err(|error| match self.len() {
+            // With direct I/O, the read after a short one can fail for being unaligned.
+            Ok(length) if length < end => ErrorKind::UnexpectedEof.into(),
+            _ => error,
+        })?;
         self.evict();
         Ok(())
     }
@@ -158,7 +171,11 @@ impl Handle for OsFile {
     fn publish(self: Box<Self>) -> io::Result<()> {
         let OsFile { file, rename, .. } = *self;
         drop(file);
-        rename.map_or(Ok(()), |(temporary, path)| Ok(temporary.persist(path)?))
+        let Some((mut temporary, path)) = rename else { return Ok(()) };
+        // Unlike `persist`, this can replace a file that a status query has open on Windows.
+        fs::rename(&temporary, path)?;
+        temporary.disable_cleanup(true);
+        Ok(())
     }
 
     fn map(&self, offset: u64, length: usize) -> io::Result<Mapped> {
