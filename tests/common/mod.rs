@@ -29,10 +29,14 @@ pub fn solved(board: &str) -> PathBuf {
     let lock = fs::File::create(root.join(format!("{board}.lock"))).unwrap();
     lock.lock().unwrap();
     let (dir, stamp) = (root.join(board), root.join(format!("{board}.built")));
-    let built = fs::metadata(PROGRAM).unwrap().modified().unwrap().duration_since(UNIX_EPOCH).unwrap();
+    let built =
+        fs::metadata(PROGRAM).unwrap().modified().unwrap().duration_since(UNIX_EPOCH).unwrap();
     let built = built.as_nanos().to_string();
     if fs::read_to_string(&stamp).ok().as_ref() != Some(&built) {
-        dobutsu(&dir).args(["solve", "--restart", "--memory", "256MiB", "--board", board]).assert().success();
+        dobutsu(&dir)
+            .args(["solve", "--restart", "--memory", "256MiB", "--board", board])
+            .assert()
+            .success();
         fs::write(stamp, built).unwrap();
     }
     dir
