@@ -96,8 +96,22 @@ fn no_cut_at_a_commit_step_breaks_a_promise() {
     assert!(cuts > 16 * usize::from(LAST_PLY) && finished > 0, "{cuts} cuts, {finished} finished");
 }
 
-/// The test above looks at what a cut leaves; this one solves on from it. Every ply has the same
-/// steps, so one cut before each kind of step will do.
+/// A checkpoint syncs the chunks' folder too, which could hide a gap in the order of finishing.
+#[test]
+fn finishing_does_not_rely_on_checkpoints() {
+    let (rarely, mut finished) = (solver().checkpoint_every(Duration::MAX), 0);
+    let at_syncs = |call: &Call| match call.action {
+        Action::SyncFolder => Fate::ALL.to_vec(),
+        _ => Vec::new(),
+    };
+    for_each_cut(&rarely, &stopped_after(LAST_PLY), at_syncs, |cut| {
+        finished += usize::from(cut.check());
+    });
+    assert!(finished > 0);
+}
+
+/// The tests above look at what a cut leaves; this one solves on from it.
+/// Every ply has the same steps, so one cut before each kind of step will do.
 #[test]
 fn a_torn_disk_resumes_from_each_kind_of_commit_step() {
     let mut seen = HashSet::new();
@@ -196,4 +210,36 @@ fn a_cut_during_a_restart_leaves_no_half_table_and_brings_no_old_file_back() {
         }
     });
     assert!(checked > 0);
+}
+
+#[test]
+fn a_checkpoint_keeps_the_chunks_written_so_far() {
+    let (disk, flag) = (stopped_after(LAST_PLY), Arc::new(AtomicBool::new(false)));
+    let cancel = flag.clone();
+    disk.hook(move |call, _| {
+        cancel.fetch_or(call.action == Action::Rename && call.subject() == "chunk", SeqCst);
+        Ok(())
+    });
+    let outcome = run(&solver().cancel_on(flag), &disk.dir(), |_| {});
+    assert!(matches!(outcome.result, Err(Error::Cancelled)), "{outcome:?}");
+    let written = disk.dir().chunk_bytes().unwrap();
+    let after = disk.after_power_cut(Fate::Lost, &mut rng());
+    assert!(written > 0 && after.dir().chunk_bytes().unwrap() == written);
+    finish(&after.dir());
+}
+
+/// The second run writes nothing, so must make the first one's names durable.
+#[test]
+fn a_table_found_finished_after_a_kill_survives_a_cut() {
+    let disk = stopped_after(LAST_PLY);
+    let mut is_dead = false;
+    disk.hook(move |call, _| {
+        let was_dead = is_dead;
+        is_dead |= call.action == Action::Rename && call.subject() == "table.dbs";
+        if was_dead { Err(std::io::Error::other("the process is dead")) } else { Ok(()) }
+    });
+    assert!(run(&solver(), &disk.dir(), |_| {}).result.is_err());
+    for_each_cut(&solver(), &disk, at_commit_steps(), |cut| {
+        assert!(cut.check() || cut.disk.dir().work_bytes().unwrap() > 0, "{:?}", cut.before);
+    });
 }
