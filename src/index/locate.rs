@@ -6,7 +6,7 @@ use super::{Chunk, Label, Layer, Lions, MAX_PIECES, Orders, Sets};
 use crate::rules::{Board, Kind, Piece, Position, Side, squares_in};
 
 /// One lane of one cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Address {
     pub layer: Layer,
     /// The occupied squares, lions aside.

@@ -13,6 +13,9 @@ mod locate;
 mod orders;
 mod sets;
 
+#[cfg(test)]
+pub(crate) mod tests;
+
 pub(crate) use cell::Cell;
 pub(crate) use layout::{Chunk, Layer, Layout, SETS_PER_SLICE, Slice};
 pub(crate) use lions::{Lions, Symmetry};

@@ -17,7 +17,7 @@ mod transitions;
 mod view;
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub(crate) use edges::{Neighbourhood, Source};
 pub(crate) use history::{Distances, HandDistances, Reopen};

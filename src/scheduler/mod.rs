@@ -9,6 +9,9 @@ mod memory;
 mod steps;
 mod window;
 
+#[cfg(test)]
+mod tests;
+
 use rayon::prelude::*;
 
 pub(crate) use self::budget::Budget;
@@ -108,32 +111,37 @@ impl<'a> Scheduler<'a> {
 
     /// Rebuilds the state after the history's last ply. Gives what is open in each chunk.
     pub fn restore(&mut self, history: &History, watch: &mut Watch) -> Result<Vec<ChunkTally>> {
+        self.restore_slices(history, |_| true, watch)
+    }
+
+    fn restore_slices(
+        &mut self,
+        history: &History,
+        wanted: impl Fn(usize) -> bool,
+        watch: &mut Watch,
+    ) -> Result<Vec<ChunkTally>> {
         let (layout, kernel) = (self.layout, self.kernel);
         let room = record_room(largest_record());
         let mut tallies = vec![ChunkTally::default(); layout.chunk_count()];
-        history.gather(
-            self.budget.restoring(self.output.len() / room),
-            |_| true,
-            |batch| {
-                let reopen = |((slice, history), out): (&(usize, Vec<&[u8]>), &mut [u8])| {
-                    kernel.run(Reopen { slice: layout.slice(*slice), history, out })
-                };
-                let written: Vec<Written> =
-                    batch.par_iter().zip(self.output.par_chunks_mut(room)).map(reopen).collect();
-                for (((slice, _), written), out) in
-                    batch.iter().zip(written).zip(self.output.chunks(room))
-                {
-                    self.shelves.open.put(
-                        &mut self.writer,
-                        *slice,
-                        &out[..written.length],
-                        written.cells,
-                    )?;
-                    add_tally(&mut tallies, layout, &layout.slice(*slice), &written);
-                }
-                watch(batch[0].0 as f64 / layout.slice_count() as f64)
-            },
-        )?;
+        history.gather(self.budget.restoring(self.output.len() / room), wanted, |batch| {
+            let reopen = |((slice, history), out): (&(usize, Vec<&[u8]>), &mut [u8])| {
+                kernel.run(Reopen { slice: layout.slice(*slice), history, out })
+            };
+            let written: Vec<Written> =
+                batch.par_iter().zip(self.output.par_chunks_mut(room)).map(reopen).collect();
+            for (((slice, _), written), out) in
+                batch.iter().zip(written).zip(self.output.chunks(room))
+            {
+                self.shelves.open.put(
+                    &mut self.writer,
+                    *slice,
+                    &out[..written.length],
+                    written.cells,
+                )?;
+                add_tally(&mut tallies, layout, &layout.slice(*slice), &written);
+            }
+            watch(batch[0].0 as f64 / layout.slice_count() as f64)
+        })?;
         self.shelves.open.end_round(&mut self.writer)?;
         if history.ply() > 0 {
             history.shelve_last_ply(&mut self.shelves.frontier)?;

@@ -62,9 +62,9 @@ pub(super) fn plan(
         blocks: layout.sets(layer.pieces) as usize,
         cells: layout.slices_of(layer).map(|slice| shelves.source(role).cells(slice)).sum(),
     };
-    let shapes: HashMap<Layer, [ViewShape; 2]> = layers
-        .iter()
-        .map(|&(layer, _)| (layer, [Role::Frontier, Role::Open].map(|role| shape(role, layer))))
+    let shapes: HashMap<Layer, [ViewShape; 2]> = layout
+        .layers()
+        .map(|layer| (layer, [Role::Frontier, Role::Open].map(|role| shape(role, layer))))
         .collect();
     // Ply 2 has no frontier, since the rules decided ply 1, and must check every position.
     let frontier_cells = shelves.frontier.total_cells();

@@ -1,0 +1,133 @@
+#!/usr/bin/env python3
+"""Time the solver beside clausecker/dobutsu's gentb, as whole processes, on Linux.
+
+Each solve starts from an empty directory and ends with a synced table. Peak memory and
+bytes moved come from the kernel, through GNU time; the address space is capped at 2 GiB.
+Prints one tab-separated row for each case.
+
+A case is BOARD:MEMORY followed by any of :uncached, :portable, :avx2, :threads=N,
+:kill=SECONDS (kill it once then, and resume) and :reachable (run the forward pass too).
+"""
+
+import argparse
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+DEFAULT_CASES = ["4x3:256MiB", "4x3:32MiB", "4x3:32MiB:uncached", "5x3:256MiB"]
+COLUMNS = "case runs seconds fastest slowest peer_ratio peak_mib disk_mb read_mb written_mb"
+KILLED = 128 + 9
+
+
+@dataclass
+class Cost:
+    seconds: float = 0
+    peak_bytes: int = 0
+    disk_bytes: int = 0
+    read_bytes: int = 0
+    written_bytes: int = 0
+
+
+def disk_used(directory: Path) -> int:
+    # du complains of files that vanish under it, and still prints the total.
+    du = subprocess.run(["du", "-sk", directory], capture_output=True, text=True, check=False)
+    return int(du.stdout.split()[0]) << 10
+
+
+def measure(command: list[str], directory: Path, cost: Cost, status: int = 0) -> None:
+    """Run a command that must end with this status, and add what it took to `cost`."""
+    with tempfile.NamedTemporaryFile("r") as report, tempfile.TemporaryFile("w+") as log:
+        wrapper = ["prlimit", f"--as={2 << 30}", "time", "-o", report.name, "-f", "%e %M %I %O"]
+        process = subprocess.Popen(wrapper + command, stdout=log, stderr=log)
+        started = time.monotonic()
+        while process.poll() is None:
+            cost.disk_bytes = max(cost.disk_bytes, disk_used(directory))
+            time.sleep(min(1.0, 0.15 + (time.monotonic() - started) / 100))
+        if process.returncode != status:
+            log.seek(0)
+            sys.exit(f"{' '.join(command)} ended with status {process.returncode}:\n{log.read()}")
+        seconds, peak, read, written = report.read().splitlines()[-1].split()
+    cost.seconds += float(seconds)
+    cost.peak_bytes = max(cost.peak_bytes, int(peak) << 10)
+    cost.disk_bytes = max(cost.disk_bytes, disk_used(directory))
+    cost.read_bytes += int(read) * 512
+    cost.written_bytes += int(written) * 512
+
+
+def run_peer(gentb: Path, directory: Path) -> Cost:
+    cost, table = Cost(), str(directory / "dobutsu.tb")
+    measure([str(gentb), "-j", "2", table], directory, cost)
+    measure(["sync", table], directory, cost)
+    return cost
+
+
+def run_case(dobutsu: Path, case: str, directory: Path) -> Cost:
+    board, memory, *words = case.split(":")
+    options = dict(word.partition("=")[::2] for word in words)
+    common = ["--dir", str(directory), "--board", board, "--memory", memory]
+    common += ["--threads", options.pop("threads", "2")]
+    solve = [str(dobutsu), "solve", *common]
+    kill_after, reachable = options.pop("kill", None), options.pop("reachable", None)
+    for word in options:
+        solve += ["--uncached"] if word == "uncached" else ["--kernel", word]
+    cost = Cost()
+    if kill_after:
+        timeout = ["timeout", "--foreground", "--preserve-status", "--signal=KILL", kill_after]
+        measure(timeout + solve, directory, cost, KILLED)
+    measure(solve, directory, cost)
+    if reachable is not None:
+        measure([str(dobutsu), "stats", "--reachable", *common], directory, cost)
+    return cost
+
+
+def print_row(case: str, costs: list[Cost], peer_seconds: float) -> None:
+    """The median time, and the most that any run took of everything else."""
+    times = [cost.seconds for cost in costs]
+    median = statistics.median(times)
+    figures = [f"{seconds:.2f}" for seconds in (median, min(times), max(times))]
+    figures.append(f"{peer_seconds / median:.3g}")
+    figures.append(f"{max(cost.peak_bytes for cost in costs) / 2**20:.1f}")
+    for field in ("disk_bytes", "read_bytes", "written_bytes"):
+        figures.append(f"{max(getattr(cost, field) for cost in costs) / 1e6:.0f}")
+    print(case, len(costs), *figures, sep="\t", flush=True)
+
+
+def main() -> None:
+    formatter = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=formatter)
+    parser.add_argument("gentb", type=Path, help="the peer's solver")
+    parser.add_argument("cases", nargs="*", default=DEFAULT_CASES)
+    parser.add_argument("--dobutsu", type=Path, default=Path("target/release/dobutsu"))
+    parser.add_argument("--scratch", type=Path, default=Path("target"), help="on a real disk")
+    parser.add_argument("--runs", type=int, default=5, help="for each 4x3 case; others run once")
+    parser.add_argument("--keep", type=Path, help="move each board's last table into this folder")
+    args = parser.parse_args()
+    for program in (args.gentb, args.dobutsu):
+        if not program.is_file():
+            parser.error(f"{program} does not exist; build it first")
+
+    print(*COLUMNS.split(), sep="\t", flush=True)
+    with tempfile.TemporaryDirectory(dir=args.scratch) as scratch:
+        peer = run_peer(args.gentb.resolve(), Path(scratch))
+    print_row("peer", [peer], peer.seconds)
+    for case in args.cases:
+        board, costs = case.split(":")[0], []
+        for _ in range(args.runs if board == "4x3" else 1):
+            with tempfile.TemporaryDirectory(dir=args.scratch) as scratch:
+                table = Path(scratch, board)
+                table.mkdir()
+                costs.append(run_case(args.dobutsu.resolve(), case, table))
+                if args.keep:
+                    args.keep.mkdir(parents=True, exist_ok=True)
+                    shutil.rmtree(args.keep / board, ignore_errors=True)
+                    shutil.move(table, args.keep / board)
+        print_row(case, costs, peer.seconds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+//! The index against the plain rules and the known sizes of the boards.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::rules::Board;
+
+/// A repeatable run of so many cases.
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(78),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// Any board, and the address of any position in one of its stored placements.
+pub(crate) fn any_address() -> impl Strategy<Value = (Board, Address)> {
+    (3..=8u8, 0..=MAX_PIECES, any::<[prop::sample::Index; 4]>()).prop_map(
+        |(ranks, pieces, picks)| {
+            let layout = Layout::stored(Board::with_ranks(ranks).unwrap());
+            let layer = Layer { lions: *picks[0].get(layout.placements()), pieces };
+            let rank = picks[1].index(layout.sets(pieces) as usize) as u32;
+            let occupied = layer.occupancies(rank..rank + 1).next().unwrap();
+            let order = picks[2].index(Orders::of(pieces).list.len());
+            let lanes: Vec<u8> = Orders::of(pieces).list[order].valid.lanes().collect();
+            (layout.board(), Address { layer, occupied, order, lane: *picks[3].get(&lanes) })
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn an_address_survives_the_trip_through_its_position((board, address) in any_address()) {
+        let position = address.position(board);
+        // Parsing checks that it holds one full set.
+        prop_assert_eq!(position.to_string().parse::<crate::Position>().unwrap(), position);
+        prop_assert_eq!(Address::of(&position), Some(address));
+        prop_assert_eq!(Address::of(&position.turned()), Some(address));
+        if address.layer.lions.weight() == 2 {
+            prop_assert_eq!(Address::of(&position.mirrored()), Some(address));
+        }
+    }
+
+    #[test]
+    fn an_address_lies_in_the_slice_that_its_rank_gives((board, address) in any_address()) {
+        let layout = Layout::stored(board);
+        let slice = layout.slice(layout.slice_holding(&address));
+        prop_assert_eq!(slice.layer, address.layer);
+        let block = (address.rank() - slice.ranks.start) as usize;
+        prop_assert_eq!(slice.occupancies().nth(block), Some(address.occupied));
+    }
+}
+
+#[test]
+fn ranks_count_every_set_of_the_largest_board_in_order() {
+    for size in 0..=MAX_PIECES {
+        let sets: Vec<u32> =
+            (0..1u32 << 22).filter(|set| set.count_ones() as usize == size).collect();
+        assert_eq!(sets.len() as u64, binomial(22, size));
+        assert!(Sets::starting_at(0, size).take(sets.len()).eq(sets.iter().copied()));
+        assert!((0..).zip(sets).all(|(rank, set)| Sets::get().rank(set, size) == rank));
+    }
+}
+
+#[test]
+fn the_boards_have_their_known_sizes() {
+    let layouts: Vec<Layout> = Board::all().map(Layout::stored).collect();
+    let positions: Vec<u64> = layouts.iter().map(Layout::positions_on_board).collect();
+    assert_eq!(
+        positions,
+        [
+            70_799_832,
+            1_567_925_964,
+            14_982_595_110,
+            87_489_785_286,
+            371_724_818_220,
+            1_265_764_423_032
+        ]
+    );
+    let placements: Vec<usize> =
+        layouts[1..].iter().map(|layout| layout.placements().len()).collect();
+    assert_eq!(placements, [21, 44, 77, 120, 173]);
+}
