@@ -19,9 +19,9 @@ mod view;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use edges::{Neighbourhood, Source};
+pub(crate) use edges::Neighbourhood;
 pub(crate) use history::{Distances, HandDistances, Reopen};
-pub(crate) use record::{HandTally, Written, largest_record, record_room};
+pub(crate) use record::{Written, largest_record, record_room};
 pub(crate) use seed::{Complement, Seed};
 pub use simd::Kernel;
 pub(crate) use sweep::{Goal, Pass, Sweep};

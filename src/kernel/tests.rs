@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use proptest::prelude::*;
 
+use super::edges::Source;
 use super::*;
 use crate::index::tests::{any_address, seeded};
 use crate::index::{Address, Cell, Layout, Orders, Slice};

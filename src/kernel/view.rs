@@ -61,7 +61,7 @@ impl<'a> View<'a> {
     }
 }
 
-/// The views that a pass reads, by [`Source::slot`](super::Source). The others are empty.
+/// The views that a pass reads, by the slot of their source. The others are empty.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Views<'a>(pub [View<'a>; SOURCE_LIMIT]);
 

@@ -1,5 +1,6 @@
 //! A whole solve: from an empty or half-done directory to a finished table.
 
+mod estimate;
 mod finish;
 mod options;
 mod plan;
