@@ -1,0 +1,10 @@
+//! `dobutsu serve`, seen through HTTP. The page itself is tested in `tests/browser`.
+
+#![cfg(feature = "serve")]
+
+mod api;
+#[path = "../common/mod.rs"]
+mod common;
+mod guards;
+mod opponent;
+mod server;

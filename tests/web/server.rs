@@ -1,0 +1,88 @@
+//! A server on a free port, and just enough of an HTTP client.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{Ipv4Addr, TcpStream};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value as Json;
+
+use crate::common::PROGRAM;
+
+pub struct Server {
+    child: Child,
+    pub port: u16,
+}
+
+pub struct Reply {
+    pub status: u16,
+    /// In lower case.
+    pub headers: String,
+    pub body: String,
+}
+
+impl Server {
+    pub fn start(dir: &Path, flags: &[&str]) -> Server {
+        let mut command = Command::new(PROGRAM);
+        command.args(["serve", "--port", "0", "--json", "--dir"]).arg(dir).args(flags);
+        let child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut server = Server { child, port: 0 };
+        let mut line = String::new();
+        BufReader::new(server.child.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        let address: Json = serde_json::from_str(&line).unwrap();
+        server.port = address["port"].as_u64().unwrap() as u16;
+        assert_eq!(address["url"], format!("http://127.0.0.1:{}/", server.port));
+        server
+    }
+
+    pub fn get(&self, url: &str) -> Reply {
+        self.request("GET", url, "localhost", b"")
+    }
+
+    pub fn post(&self, url: &str, body: impl AsRef<[u8]>) -> Reply {
+        self.request("POST", url, "localhost", body.as_ref())
+    }
+
+    pub fn request(&self, method: &str, url: &str, host: &str, body: &[u8]) -> Reply {
+        let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
+        let head = format!(
+            "{method} {url} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n",
+            body.len()
+        );
+        stream.write_all(&[head.as_bytes(), body].concat()).unwrap();
+        let mut text = String::new();
+        stream.read_to_string(&mut text).unwrap();
+        let (head, body) = text.split_once("\r\n\r\n").unwrap();
+        let status = head.split(' ').nth(1).unwrap().parse().unwrap();
+        Reply { status, headers: head.to_lowercase(), body: body.into() }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+impl Reply {
+    /// The answer to a request that must succeed.
+    #[track_caller]
+    pub fn json(&self) -> Json {
+        self.json_with(200)
+    }
+
+    /// Checks that the request failed with this status, and with these words in its message.
+    #[track_caller]
+    pub fn assert_refused(&self, status: u16, words: &str) {
+        let json = self.json_with(status);
+        assert!(json["error"].as_str().unwrap().contains(words), "{json} lacks {words:?}");
+    }
+
+    #[track_caller]
+    fn json_with(&self, status: u16) -> Json {
+        assert_eq!(self.status, status, "{}", self.body);
+        assert!(self.headers.contains("content-type: application/json"), "{}", self.headers);
+        serde_json::from_str(&self.body).unwrap()
+    }
+}
