@@ -1,27 +1,42 @@
 //! Finds values, keeping the stored blocks that it last unpacked.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 
-use super::Table;
 use super::block::{StoredBlock, sets_per_block};
+use super::{ChunkReader, Table};
 use crate::error::{Error, Result};
 use crate::index::{Address, Chunk, Hand};
 use crate::rules::{Position, Value};
 
-/// One thread's way into a table. It takes at most `capacity` times [`StoredBlock::LARGEST`].
+/// More than a kept block takes beside its values: its cells' lanes, and its place in the map.
+const BLOCK_OVERHEAD: usize = 5632;
+
+/// One thread's way into a table. It takes at most `capacity` times [`StoredBlock::LARGEST`],
+/// and keeps one file open.
 pub(crate) struct Lookup<'a> {
     table: &'a Table,
-    capacity: usize,
-    /// Blocks by chunk and number, each with the time of its last use.
-    blocks: HashMap<(Chunk, u32), (u64, StoredBlock)>,
+    /// The bytes that the blocks may take, and those that they do.
+    room: usize,
+    used: usize,
+    /// Blocks by their chunk's number and their own, each with the time of its last use.
+    blocks: HashMap<u64, (u64, StoredBlock), BuildHasherDefault<KeyHasher>>,
     clock: u64,
+    last_file: Option<(Chunk, ChunkReader)>,
     sets_per_block: [u32; Hand::COUNT],
 }
 
 impl<'a> Lookup<'a> {
     pub fn new(table: &'a Table, capacity: usize) -> Lookup<'a> {
-        let sets_per_block = std::array::from_fn(|hand| sets_per_block(Hand::from_index(hand)));
-        Lookup { table, capacity, blocks: HashMap::new(), clock: 0, sets_per_block }
+        Lookup {
+            table,
+            room: capacity.saturating_mul(StoredBlock::LARGEST),
+            used: 0,
+            blocks: HashMap::default(),
+            clock: 0,
+            last_file: None,
+            sets_per_block: std::array::from_fn(|hand| sets_per_block(Hand::from_index(hand))),
+        }
     }
 
     pub fn value(&mut self, position: &Position) -> Result<Value> {
@@ -34,25 +49,57 @@ impl<'a> Lookup<'a> {
         }
         let address = Address::of(position).expect("the rules decide a position without a lion");
         let (chunk, rank) = (address.chunk(), address.rank());
-        let key = (chunk, rank / self.sets_per_block[chunk.hand.index()]);
+        let number = rank / self.sets_per_block[chunk.hand.index()];
+        let key = (self.table.layout.chunk_number(chunk) as u64) << 32 | u64::from(number);
         self.clock += 1;
-        if let Some((used, block)) = self.blocks.get_mut(&key) {
-            *used = self.clock;
+        if let Some((last_use, block)) = self.blocks.get_mut(&key) {
+            *last_use = self.clock;
             return Ok(block.value(rank, address.order, address.lane));
         }
         self.make_room();
-        let block = self.table.chunk(chunk)?.block(key.1)?;
+        let block = self.read(chunk, number)?;
         let value = block.value(rank, address.order, address.lane);
+        self.used += footprint(&block);
         self.blocks.insert(key, (self.clock, block));
         Ok(value)
     }
 
+    fn read(&mut self, chunk: Chunk, number: u32) -> Result<StoredBlock> {
+        let kept = self.last_file.take().filter(|(open, _)| *open == chunk);
+        let file = kept.map_or_else(|| self.table.chunk(chunk), |(_, file)| Ok(file))?;
+        self.last_file.insert((chunk, file)).1.block(number)
+    }
+
     /// When full, drops the older half, which makes the search for them cheap on average.
     fn make_room(&mut self) {
-        if self.blocks.len() >= self.capacity.max(1) {
-            let mut times: Vec<u64> = self.blocks.values().map(|(used, _)| *used).collect();
+        while self.used + StoredBlock::LARGEST > self.room && !self.blocks.is_empty() {
+            let mut times: Vec<u64> = self.blocks.values().map(|(last_use, _)| *last_use).collect();
             let median = *times.select_nth_unstable(self.blocks.len() / 2).1;
-            self.blocks.retain(|_, (used, _)| *used > median);
+            self.blocks.retain(|_, (last_use, _)| *last_use > median);
+            self.used = self.blocks.values().map(|(_, block)| footprint(block)).sum();
         }
+    }
+}
+
+fn footprint(block: &StoredBlock) -> usize {
+    BLOCK_OVERHEAD + size_of::<u16>() * block.distances().len()
+}
+
+/// One multiplication: the standard hasher would cost as much as the rest of a look-up.
+#[derive(Default)]
+struct KeyHasher(u64);
+
+impl Hasher for KeyHasher {
+    fn write_u64(&mut self, key: u64) {
+        let product = (self.0 ^ key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        self.0 = product ^ product >> 32;
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
     }
 }

@@ -1,1 +1,157 @@
-//! Checks a finished table.
+//! Checks a finished table: its files, its counts and, on request, its values against the rules.
+
+mod counts;
+mod full;
+mod report;
+mod sample;
+mod scan;
+mod workers;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use self::report::Findings;
+pub use self::report::{Cure, Damage, Verification, WrongValue};
+use self::scan::Scan;
+use self::workers::{Allowance, Workers};
+use crate::error::Result;
+use crate::index::Layout;
+use crate::reach;
+use crate::rules::Value;
+use crate::solver::{Event, Reporter};
+use crate::storage::{Directory, Disk};
+use crate::table::{Table, board_of_chunks};
+
+/// The value of a side with no move. No move is worth less, so the search for the best starts here.
+const NO_MOVE: Value = Value::Loss(2);
+
+/// How far a check goes.
+#[derive(Clone, Copy, Debug)]
+enum Depth {
+    Files,
+    Sample { size: u64, seed: u64 },
+    Full,
+}
+
+impl Depth {
+    /// Roughly the share of the time that reading the files takes.
+    fn share_of_scan(self) -> f64 {
+        match self {
+            Depth::Files => 1.0,
+            Depth::Sample { .. } => 0.4,
+            Depth::Full => 0.01,
+        }
+    }
+}
+
+/// Sets up a check of a finished table; [`Verifier::run`] makes it. It changes no file.
+///
+/// ```no_run
+/// let found = dobutsu_solver::Verifier::new("tables/4x3").sample(10_000, 1).run(|_| {})?;
+/// assert!(found.is_sound());
+/// # Ok::<(), dobutsu_solver::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Verifier {
+    dir: PathBuf,
+    depth: Depth,
+    memory: Option<u64>,
+    threads: Option<usize>,
+    cancel: Arc<AtomicBool>,
+}
+
+impl Verifier {
+    /// A check of every checksum in this directory's table, and of its counts against its values.
+    pub fn new(dir: impl Into<PathBuf>) -> Verifier {
+        let (dir, depth) = (dir.into(), Depth::Files);
+        Verifier { dir, depth, memory: None, threads: None, cancel: Arc::default() }
+    }
+
+    /// Also derives `size` random stored values from their successors, or all if there are fewer.
+    /// The same seed draws the same values. It replaces [`Verifier::full`].
+    pub fn sample(self, size: u64, seed: u64) -> Verifier {
+        Verifier { depth: Depth::Sample { size, seed }, ..self }
+    }
+
+    /// Also derives every position's value, which proves the table. It replaces
+    /// [`Verifier::sample`].
+    pub fn full(self) -> Verifier {
+        Verifier { depth: Depth::Full, ..self }
+    }
+
+    /// The most bytes that may be resident, counting 7 MiB for the program around the check. The
+    /// default is half of what is available.
+    pub fn memory(self, bytes: u64) -> Verifier {
+        Verifier { memory: Some(bytes), ..self }
+    }
+
+    /// The most threads; a small budget allows fewer. The default is one for each core.
+    pub fn threads(self, threads: usize) -> Verifier {
+        Verifier { threads: Some(threads), ..self }
+    }
+
+    /// Stops with [`Error::Cancelled`](crate::Error::Cancelled) soon after the flag is set.
+    pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Verifier {
+        Verifier { cancel: flag, ..self }
+    }
+
+    /// Makes the check, and tells `observer` how it goes.
+    ///
+    /// Damage is no error here: see [`Verification::is_sound`].
+    pub fn run(&self, mut observer: impl FnMut(Event) + Send) -> Result<Verification> {
+        let dir = Directory::new(Disk::real(false), &self.dir);
+        let (layout, table) = open(&dir)?;
+        let allowance = Allowance::new(&layout, self.memory, self.threads)?;
+        let workers = Workers::new(allowance, Reporter::new(&mut observer, &self.cancel));
+        let reachable =
+            reach::check_file(&dir, layout.board()).err().map(Damage::of).transpose()?;
+        let scan_share = self.depth.share_of_scan();
+        let scan = Scan::run(&dir, &layout, table.as_ref().ok(), &workers, scan_share)?;
+
+        let mut damaged = scan.damaged();
+        let mut findings = Findings::default();
+        match table {
+            Err(damage) => damaged.insert(0, damage),
+            // A derivation could need any block, so it takes every file to be readable.
+            Ok(table) if damaged.is_empty() => {
+                damaged.extend(counts::compare(&table, &scan));
+                let share = 1.0 - scan_share;
+                match self.depth {
+                    Depth::Files => {}
+                    Depth::Sample { size, seed } => {
+                        findings = sample::check(&table, &scan, size, seed, &workers, share)?;
+                    }
+                    Depth::Full => {
+                        findings = full::check(&table, &workers, 0.95 * share)?;
+                        damaged.extend(counts::compare_tries(&table, &workers, 0.05 * share)?);
+                    }
+                }
+            }
+            Ok(_) => {}
+        }
+        damaged.extend(reachable.map(|damage| Damage { cure: Cure::Reach, ..damage }));
+        Ok(Verification {
+            board: layout.board(),
+            digest: scan.digest(),
+            values: scan.values().sum(),
+            derived: findings.derived,
+            damaged,
+            wrong: findings.wrong,
+            examples: findings.examples,
+        })
+    }
+}
+
+/// The table or, if only the manifest stands in the way, what is wrong with that.
+fn open(dir: &Directory) -> Result<(Layout, Result<Table, Damage>)> {
+    match Table::open_in(dir.clone()) {
+        Ok(table) => Ok((table.layout.clone(), Ok(table))),
+        Err(error) if error.is_bad_input() => Err(error),
+        Err(error) => match board_of_chunks(dir) {
+            Ok(Some(board)) => Ok((Layout::stored(board), Err(Damage::of(error)?))),
+            _ => Err(error),
+        },
+    }
+}

@@ -8,7 +8,7 @@ use dobutsu_solver::{Square, State, Status};
 use super::filter::{Placement, images, placement};
 
 /// The percentages at which the shade darkens. The first ply alone decides most positions.
-const STEPS: [u64; 3] = [70, 85, 95];
+const STEPS: [u64; 3] = [75, 90, 98];
 const SHADES: [char; 4] = ['░', '▒', '▓', '█'];
 
 const COLUMNS: usize = 80;

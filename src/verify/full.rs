@@ -1,0 +1,65 @@
+//! Derives every position of every chunk with the plain rules.
+//!
+//! Only the true values pass: a wrong one with the least distance would not follow from its
+//! successors'.
+
+use super::{Findings, NO_MOVE, Workers};
+use crate::error::Result;
+use crate::index::Address;
+use crate::rules::{Position, Value};
+use crate::table::{Lookup, StoredBlock, Table};
+
+pub(super) fn check(table: &Table, workers: &Workers, share: f64) -> Result<Findings> {
+    let layout = &table.layout;
+    let positions = layout.positions_per_placement() * layout.placements().len() as u64;
+    // The rest of the room is for the holes that blocks of many sizes leave in the heap.
+    let capacity = workers.room() / 4 * 3 / StoredBlock::LARGEST;
+    let parts = workers.share_out(layout, |chunks| {
+        let mut lookup = Lookup::new(table, capacity);
+        let mut findings = Findings::default();
+        for (_, chunk) in chunks {
+            table.chunk(chunk)?.for_each_block(|block| {
+                let checked = check_block(table, &block, &mut lookup, &mut findings)?;
+                workers.advance(share * checked as f64 / positions as f64)
+            })?;
+        }
+        Ok(findings)
+    })?;
+    Ok(Findings::merge(parts))
+}
+
+/// Checks the lanes that are stored and those that are not, and gives their number.
+fn check_block(
+    table: &Table,
+    block: &StoredBlock,
+    lookup: &mut Lookup,
+    findings: &mut Findings,
+) -> Result<u64> {
+    let mut distances = block.distances();
+    let mut checked = 0;
+    for (cell, stored_lanes) in block.cells() {
+        for lane in (cell.chunk().hand.valid_lanes() | stored_lanes).lanes() {
+            let address = Address { lane, ..cell };
+            let position = address.position(table.board());
+            let distance = stored_lanes.contains(lane).then(|| distances.next()).flatten();
+            let stored = distance.map_or(Value::Win(1), Value::decided_at);
+            let by_the_rules = position.immediate_value();
+            let derived = by_the_rules.map_or_else(|| best_move(&position, lookup), Ok)?;
+            if stored != derived || distance.is_some() == by_the_rules.is_some() {
+                findings.add_wrong(table, address, stored, derived);
+            }
+            findings.derived += u64::from(distance.is_some());
+            checked += 1;
+        }
+    }
+    Ok(checked)
+}
+
+fn best_move(position: &Position, lookup: &mut Lookup) -> Result<Value> {
+    let (mut best, mut failure) = (NO_MOVE, None);
+    position.for_each_move(|mv| match lookup.value(&position.after(mv)) {
+        Ok(value) => best = best.max(value.for_previous_mover()),
+        Err(error) => failure = Some(error),
+    });
+    failure.map_or(Ok(best), Err)
+}
