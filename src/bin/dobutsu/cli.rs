@@ -1,9 +1,9 @@
-//! The command line's top level. Each folder beside this file defines a group of commands.
+//! The command line's top level. The modules beside this file define the commands.
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::common::Context;
-use crate::{inspect, lookup, manual, play, research, solve};
+use crate::{engine, inspect, lookup, manual, research, review, solve};
 
 /// Solves Dobutsu Shogi exactly, in little memory, and answers any position
 #[derive(Parser)]
@@ -29,8 +29,10 @@ enum Command {
     Lookup(lookup::Command),
     #[command(flatten)]
     Research(research::Command),
-    #[command(flatten)]
-    Play(play::Command),
+    /// Rate every move of a game record, and say where the game was decided
+    Review(review::Args),
+    /// Play perfectly for a GUI or a bot, over USI or UCI
+    Engine(engine::Args),
     #[cfg(feature = "serve")]
     #[command(flatten)]
     Web(crate::web::Command),
@@ -45,7 +47,8 @@ impl Cli {
             Command::Inspect(command) => command.run(&self.context),
             Command::Lookup(command) => command.run(&self.context),
             Command::Research(command) => command.run(&self.context),
-            Command::Play(command) => command.run(&self.context),
+            Command::Review(args) => args.run(&self.context),
+            Command::Engine(args) => args.run(&self.context),
             #[cfg(feature = "serve")]
             Command::Web(command) => command.run(&self.context),
             Command::Manual(command) => command.run(&self.context, Cli::command()),

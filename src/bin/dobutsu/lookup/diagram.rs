@@ -6,7 +6,7 @@ use dobutsu_solver::{Kind, Piece, Position, Side, Square};
 
 use crate::notation::Notation;
 
-/// The edges carry the coordinates that the notation's moves use.
+/// The coordinates and the letters are those of the notation.
 pub fn draw(out: &mut dyn Write, position: &Position, notation: Notation) -> io::Result<()> {
     let last_rank = position.board().ranks() - 1;
     let label = |square: Square, index| {
@@ -28,10 +28,12 @@ pub fn draw(out: &mut dyn Write, position: &Position, notation: Notation) -> io:
         if square.file() == 0 {
             write!(out, "{} |", label(square, 1))?;
         }
-        write!(out, " {}", position.piece_at(square).map_or('.', Piece::letter))?;
+        write!(out, " {}", position.piece_at(square).map_or('.', |piece| notation.letter(piece)))?;
         match (square.file(), square.rank()) {
-            (2, 0) => writeln!(out, " |  {}", hand(position, Side::Gote))?,
-            (2, rank) if rank == last_rank => writeln!(out, " |  {}", hand(position, Side::Sente))?,
+            (2, 0) => writeln!(out, " |  {}", hand(position, Side::Gote, notation))?,
+            (2, rank) if rank == last_rank => {
+                writeln!(out, " |  {}", hand(position, Side::Sente, notation))?
+            }
             (2, _) => writeln!(out, " |")?,
             _ => {}
         }
@@ -39,9 +41,12 @@ pub fn draw(out: &mut dyn Write, position: &Position, notation: Notation) -> io:
     writeln!(out, "  +-------+")
 }
 
-fn hand(position: &Position, side: Side) -> String {
+fn hand(position: &Position, side: Side, notation: Notation) -> String {
     let letters = |kind| {
-        Piece { side, kind }.letter().to_string().repeat(position.in_hand(side, kind).into())
+        notation
+            .letter(Piece { side, kind })
+            .to_string()
+            .repeat(position.in_hand(side, kind).into())
     };
     let held: String = Kind::IN_HAND.into_iter().map(letters).collect();
     format!("{side}'s hand: {}", if held.is_empty() { "-" } else { &held })

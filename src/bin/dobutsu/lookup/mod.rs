@@ -8,7 +8,7 @@ mod probe;
 mod stream;
 
 use clap::Subcommand;
-use dobutsu_solver::{Position, RatedMove, Table};
+use dobutsu_solver::{Board, Position, RatedMove, Table};
 
 use crate::common::Context;
 use crate::notation::{Notation, load_position};
@@ -42,6 +42,14 @@ fn open(
     };
     let position = load_position(text, hint)?;
     Ok((position, context.table_for(position.board())?))
+}
+
+/// The board that an encoding's codes are read for, since a code does not say.
+fn board_of_codes(context: &Context) -> anyhow::Result<Board> {
+    Ok(match context.named_dir() {
+        Some(_) => context.table()?.board(),
+        None => context.board.unwrap_or(Board::STANDARD),
+    })
 }
 
 /// Each move of a line, with the position that it is played in.

@@ -1,6 +1,6 @@
 //! `dobutsu probe`.
 
-use dobutsu_solver::{Board, Position, Table};
+use dobutsu_solver::{Position, Table};
 
 use super::{diagram, json, stream};
 use crate::common::Context;
@@ -38,7 +38,7 @@ impl Args {
                 Err(BadInput("--encoding needs a code, or `-` to read codes".into()).into())
             }
             (Some(code), Some(encoding)) => {
-                match encoding.read(context.board.unwrap_or(Board::STANDARD), code.trim())? {
+                match encoding.read(super::board_of_codes(context)?, code.trim())? {
                     Some(position) => {
                         show(context, &position, &context.table_for(position.board())?, notation)
                     }

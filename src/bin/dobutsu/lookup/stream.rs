@@ -21,10 +21,7 @@ pub fn answer(
 ) -> anyhow::Result<()> {
     let mut tables = Tables { context, open: HashMap::new() };
     // A named directory without a table is one error, not one for each line.
-    let board = match context.named_dir() {
-        Some(_) => context.table()?.board(),
-        None => context.board.unwrap_or(Board::STANDARD),
-    };
+    let board = super::board_of_codes(context)?;
     let mut lines = Entries::new(io::stdin().lock());
     let mut out = BufWriter::new(io::stdout().lock());
     let mut any_bad = false;

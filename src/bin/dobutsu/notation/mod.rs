@@ -6,6 +6,8 @@ mod read_move;
 mod sfen;
 mod spell;
 pub mod tanaka;
+#[cfg(test)]
+pub mod tests;
 pub mod text;
 mod written;
 

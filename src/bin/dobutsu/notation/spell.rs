@@ -42,6 +42,17 @@ impl Notation {
         }
     }
 
+    /// One character for a piece in a diagram, where `+C` would not fit.
+    pub fn letter(self, piece: Piece) -> char {
+        let letters = match self {
+            Self::Lishogi | Self::Kif => ['P', 'R', 'B', 'H', 'K'],
+            Self::FairySfen | Self::FairyFen | Self::San => ['C', 'G', 'E', 'H', 'L'],
+            _ => return piece.letter(),
+        };
+        let letter = letters[piece.kind as usize];
+        if piece.side == Side::Sente { letter } else { letter.to_ascii_lowercase() }
+    }
+
     pub fn square(self, board: Board, square: Square) -> String {
         let (file, rank) = (square.file(), square.rank());
         match self {

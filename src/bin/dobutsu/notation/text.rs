@@ -47,7 +47,9 @@ pub fn normalise(text: &str) -> Cow<'_, str> {
 /// A user's text for a message: short, in quotes, and without control characters.
 pub fn quote(text: &str) -> String {
     let shown: String = text.chars().take(LONGEST_QUOTE).collect();
-    format!("{shown:?}{}", if shown.len() < text.len() { "..." } else { "" })
+    // The wide space of KIF is not worth an escape.
+    let quoted = format!("{shown:?}").replace("\\u{3000}", "\u{3000}");
+    if shown.len() < text.len() { quoted + "..." } else { quoted }
 }
 
 /// The texts, padded to one width of at least `least` columns. Japanese characters take two.

@@ -3,7 +3,7 @@
 use dobutsu_solver::{Board, Piece, Position, Side};
 
 use super::outcome::Claim;
-use super::{Transcript, Victory, tags};
+use super::{Transcript, Victory, has_ranks, tags};
 use crate::notation::text::quote;
 use crate::notation::{Notation, read_piece_name, read_position};
 
@@ -94,7 +94,7 @@ impl Reader {
             self.gote_starts = true;
         } else if !self.transcript.moves.is_empty() || words(line).any(is_move) {
             self.moves(line)?;
-        } else if line.matches('/').count() > 2 {
+        } else if has_ranks(line) {
             self.transcript.start = Some(read_position(line, hint).map_err(|e| e.to_string())?);
         }
         // What is left is a title, a diagram's frame, or the heading of the moves.
@@ -227,6 +227,20 @@ impl Reader {
             false => &[Notation::Kif],
         };
         Ok(transcript)
+    }
+}
+
+/// Gives moves back the full-width files and spaces of the record, so that they can be found in it.
+pub(super) fn restore_widths(moves: &mut [String], typed: &str) {
+    for (plain, wide) in [("1", "１"), ("2", "２"), ("3", "３"), ("同 ", "同\u{3000}")] {
+        if typed.contains(wide) {
+            let starts_so =
+                |text: &&mut String| text.trim_start_matches(SIDE_MARKS).starts_with(plain);
+            moves
+                .iter_mut()
+                .filter(starts_so)
+                .for_each(|text| *text = text.replacen(plain, wide, 1));
+        }
     }
 }
 

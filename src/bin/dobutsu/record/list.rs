@@ -2,7 +2,7 @@
 
 use super::outcome::Claim;
 use super::tags::{self, Tags};
-use super::{Transcript, Victory};
+use super::{Transcript, Victory, has_ranks};
 use crate::notation::Notation::{self, Clausecker, Dobutsu, FairyFen, Lishogi, San, Tanaka};
 use crate::notation::{is_position_string, read_position, tanaka};
 
@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
     fn word(&mut self) -> Result<(), String> {
         let from_word = self.rest;
         let word = self.take_word();
-        let is_position = word.matches('/').nth(2).is_some()
+        let is_position = has_ranks(word)
             || matches!(word, "startpos" | "sfen" | "fen")
             || (word.len() <= 2 && is_position_string(from_word.get(..4).unwrap_or_default()));
         match word {

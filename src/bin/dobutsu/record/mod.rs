@@ -5,6 +5,8 @@ mod list;
 mod outcome;
 mod replay;
 mod tags;
+#[cfg(test)]
+mod tests;
 
 use dobutsu_solver::{Move, Position, Side};
 
@@ -73,6 +75,11 @@ impl Transcript {
     }
 }
 
+/// Whether the text is meant as a position. A date or `1/2-1/2` has the slashes, but no lion.
+fn has_ranks(text: &str) -> bool {
+    text.matches('/').nth(1).is_some() && text.contains(['L', 'l', 'K', 'k']) && !text.contains(':')
+}
+
 impl Game {
     /// Reads a record in whichever format it is in. `hint` counts only if the text leaves a doubt.
     pub fn read(bytes: &[u8], hint: Option<Notation>) -> Result<Game, BadInput> {
@@ -82,10 +89,15 @@ impl Game {
                 LARGEST >> 20
             )));
         }
-        let text = text::decode(bytes);
-        let text = text::normalise(&text);
-        let read = if japanese::is_japanese(&text) { japanese::read } else { list::read };
-        read(&text, hint).and_then(|transcript| replay::game(transcript, hint)).map_err(BadInput)
+        let typed = text::decode(bytes);
+        let text = text::normalise(&typed);
+        let is_japanese = japanese::is_japanese(&text);
+        let read = if is_japanese { japanese::read } else { list::read };
+        let mut transcript = read(&text, hint).map_err(BadInput)?;
+        if is_japanese {
+            japanese::restore_widths(&mut transcript.moves, &typed);
+        }
+        replay::game(transcript, hint).map_err(BadInput)
     }
 
     pub fn last_position(&self) -> Position {

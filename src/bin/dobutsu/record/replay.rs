@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use dobutsu_solver::{Board, Position};
 
 use super::{Game, Outcome, Ply, Transcript};
-use crate::notation::text::quote;
+use crate::notation::text::{normalise, quote};
 use crate::notation::{Choice, Notation};
 
 /// The most readings of one record in one notation that are followed at once.
@@ -65,7 +65,7 @@ fn choose(
     let mut legal = Vec::new();
     let mut furthest: Option<Failure> = None;
     for &notation in transcript.notations {
-        if notation.read_move(&texts[0], start.board()).is_some() {
+        if notation.read_move(&normalise(&texts[0]), start.board()).is_some() {
             match follow(texts, start, notation) {
                 Ok(line) => legal.push((notation, line)),
                 Err(failure) if furthest.as_ref().is_some_and(|f| f.ply >= failure.ply) => {}
@@ -111,7 +111,7 @@ fn follow(texts: &[String], start: &Position, notation: Notation) -> Result<Vec<
     // If no reading works, the fault worth reporting is that of the strict one.
     let mut strict_failure = None;
     for (index, text) in texts.iter().enumerate() {
-        let Some(written) = notation.read_move(text, start.board()) else {
+        let Some(written) = notation.read_move(&normalise(text), start.board()) else {
             let reason = "it is not a move on this board, written as the moves before it are";
             return Err(failure(index, reason));
         };

@@ -1,8 +1,9 @@
 //! Says how a game ended and where it was decided.
 
-use dobutsu_solver::{Side, Value};
+use dobutsu_solver::Side;
 
 use super::analysis::{Mark, Review};
+use crate::judge::winner;
 use crate::notation::Notation;
 use crate::record::{Outcome, Victory};
 
@@ -44,9 +45,10 @@ pub fn summary(review: &Review) -> String {
 pub fn decision(review: &Review, notation: Notation) -> Decision {
     let outcome = review.game.outcome;
     let on_board = match review.turns.last() {
-        Some(turn) => favoured(turn.before.turn(), turn.played.value),
-        None => favoured(review.game.start.turn(), review.last_value),
+        Some(turn) => winner(turn.before.turn(), turn.played.value),
+        None => winner(review.game.start.turn(), review.last_value),
     };
+    let on_board = on_board.map(|(side, _)| side);
     if outcome != Outcome::Unfinished && outcome.winner() != on_board {
         let (ply, by) = (review.turns.len(), "ending");
         let text = format!("Decided only as it ended: the last position is {}.", state(on_board));
@@ -70,11 +72,6 @@ pub fn decision(review: &Review, notation: Notation) -> Decision {
         turn.best.value,
     );
     Decision { ply, by: "blunder", text }
-}
-
-/// Who wins with best play, when `side` has this value.
-fn favoured(side: Side, value: Value) -> Option<Side> {
-    value.plies().map(|_| if value > Value::Draw { side } else { side.opponent() })
 }
 
 fn state(favoured: Option<Side>) -> String {

@@ -10,8 +10,6 @@ use std::collections::hash_map::Entry;
 
 use dobutsu_solver::{Position, RatedMove, Result, Side, Table, Value};
 
-use super::is_exposed;
-
 /// The search's cost of asking the table about a position, where a position seen before costs 1.
 const PROBE_COST: usize = 16;
 
@@ -81,8 +79,14 @@ impl<'a> Judge<'a> {
     }
 }
 
+/// Whether the side that just moved has left its lion to be captured, which some rules forbid.
+pub fn is_exposed(after: &Position) -> bool {
+    let lion = after.lion(after.turn().opponent());
+    after.ending().is_none() && lion.is_some_and(|lion| after.attacks(after.turn(), lion))
+}
+
 /// Who wins, and in how many plies, when `side` has this value.
-fn winner(side: Side, value: Value) -> Option<(Side, u16)> {
+pub fn winner(side: Side, value: Value) -> Option<(Side, u16)> {
     value.plies().map(|plies| (if value > Value::Draw { side } else { side.opponent() }, plies))
 }
 

@@ -1,0 +1,90 @@
+//! Every command that takes a position takes it in every notation.
+
+mod common;
+
+use std::fs;
+
+use common::{data, dobutsu, failure, json, solved, stdout};
+
+const OURS: &str = "S/l--/-G-/--c/ELG/CE";
+const TANAKA: &str = "-LI .  . \n . +KI . \n .  . -HI\n+ZO+LI+KI\n110000\n+\n";
+const OTHERS: [&str; 5] = [
+    "k2/1R1/2p/BKR b BP 11",
+    "l2/1G1/2c/ELG b CE 11",
+    "l2/1G1/2c/ELG[CE] w - - 1 6",
+    "l2/1G1/2c/ELG/EC w 0 1",
+    "Ｓ／ｌ－－／－Ｇ－／－－ｃ／ＥＬＧ／ＣＥ",
+];
+
+#[test]
+fn a_position_may_be_an_argument_a_file_or_standard_input() {
+    let (dir, scratch) = (solved("4x3"), tempfile::tempdir().unwrap());
+    let file = scratch.path().join("position.txt");
+    for text in OTHERS.into_iter().chain([OURS, TANAKA]) {
+        fs::write(&file, format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"))).unwrap();
+        for (command, field) in [("probe", "position"), ("line", "position"), ("review", "start")] {
+            for argument in [text, file.to_str().unwrap(), "-"] {
+                let answer = json(dobutsu(&dir).args([command, argument]).write_stdin(text));
+                assert_eq!(answer[field], OURS, "{command} {argument} with {text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_stream_may_mix_notations_and_survives_a_cut_off_position_file() {
+    let dir = solved("4x3");
+    let answer = stdout(dobutsu(&dir).args(["probe", "-"]).write_stdin(OURS));
+    let value = answer.strip_prefix(OURS).unwrap();
+    let input = format!("{TANAKA}{}\n-LI .  . \n . +KI . \n{OURS}\n", OTHERS[0]);
+    let output = dobutsu(&dir).args(["probe", "-"]).write_stdin(input).output().unwrap();
+    assert_eq!(
+        String::from_utf8_lossy(&output.stdout),
+        format!("{answer}{}{value}{answer}", OTHERS[0])
+    );
+    assert!(String::from_utf8_lossy(&output.stderr).starts_with("line 8: "));
+    assert_eq!(output.status.code(), Some(2));
+}
+
+#[test]
+fn the_flag_chooses_the_output() {
+    let dir = solved("4x3");
+    let sample = data("records/tanaka-position.txt");
+    let written = stdout(dobutsu(&dir).args(["probe", "--notation", "tanaka"]).arg(&sample));
+    assert!(written.starts_with(&fs::read_to_string(sample).unwrap()));
+    for (notation, position, drop) in [
+        ("dobutsu", OURS, "E*c2"),
+        ("lishogi", "k2/1R1/2p/BKR b BP 1", "B*1b"),
+        ("fairy-sfen", "l2/1G1/2c/ELG b EC 1", "E*1b"),
+        ("fairy-fen", "l2/1G1/2c/ELG[EC] w - - 0 1", "E@c3"),
+        ("tanaka", TANAKA.trim_end(), "+00C2ZO"),
+    ] {
+        let answer = json(dobutsu(&dir).args(["probe", OURS, "--notation", notation]));
+        assert_eq!(answer["position"], position);
+        let mut moves = answer["moves"].as_array().unwrap().iter();
+        assert_eq!(moves.find(|mv| mv["text"] == "E*c2").unwrap()["move"], drop);
+    }
+}
+
+#[test]
+fn a_doubtful_position_is_refused_until_the_flag_settles_it() {
+    let (dir, text) = (solved("4x3"), "gle/1c1/1C1/ELG b");
+    let error = failure(dobutsu(&dir).args(["probe", text]), 2);
+    assert!(error.contains("Sente to move as SFEN, or Gote to move as FEN"), "{error}");
+    for (notation, side) in [("fairy-sfen", "Sente to move"), ("fairy-fen", "Gote to move")] {
+        assert!(stdout(dobutsu(&dir).args(["probe", text, "--notation", notation])).contains(side));
+    }
+}
+
+#[test]
+fn a_bad_argument_is_named_for_what_it_is() {
+    let dir = solved("4x3");
+    for (argument, cause) in [
+        ("--jsno", "unknown option"),
+        ("absent.txt", "there is no file"),
+        ("rkb/3/1P1/BKR w - 1", "2 chicks"),
+        ("position startpos moves 2c2b", "dobutsu review"),
+    ] {
+        assert!(failure(dobutsu(&dir).args(["probe", argument]), 2).contains(cause), "{argument}");
+    }
+}
