@@ -24,7 +24,11 @@ fn a_position_may_be_an_argument_a_file_or_standard_input() {
         fs::write(&file, format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"))).unwrap();
         for (command, field) in [("probe", "position"), ("line", "position"), ("review", "start")] {
             for argument in [text, file.to_str().unwrap(), "-"] {
-                let answer = json(dobutsu(&dir).args([command, argument]).write_stdin(text));
+                let answer = json(
+                    dobutsu(&dir)
+                        .args([command, argument, "--notation", "dobutsu"])
+                        .write_stdin(text),
+                );
                 assert_eq!(answer[field], OURS, "{command} {argument} with {text}");
             }
         }

@@ -79,7 +79,7 @@ fn resigning_a_won_game_is_decided_by_the_resignation() {
 fn only_the_first_of_several_games_is_reviewed_and_it_says_so() {
     let review = review("[White \"A\"]\n1. Gc2 *\n\n[White \"B\"]\n1. La2 Ga3 *");
     assert_eq!((&review["plies"], &review["sente"]), (&json!(1), &json!("A")));
-    assert!(review["notes"][0].as_str().unwrap().contains("more than one game"));
+    assert!(review["notes"][0].as_str().unwrap().contains("Only the first game"));
 }
 
 #[test]

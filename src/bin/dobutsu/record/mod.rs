@@ -71,7 +71,7 @@ impl Transcript {
     }
 
     fn note_more_games(&mut self) {
-        self.notes.push("The record holds more than one game. This is the first.".into());
+        self.notes.push("Only the first game is read. The text after its end is left out.".into());
     }
 }
 
