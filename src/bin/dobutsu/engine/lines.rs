@@ -2,7 +2,7 @@
 
 use dobutsu_solver::{Move, Position, RatedMove, Result, Table};
 
-use crate::judge::Judge;
+use crate::play::Judge;
 
 /// Look-ups to spend on finding a way round repetitions.
 const SEARCH_PROBES: usize = 400;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use dobutsu_solver::{Ending, Position, Side};
 
-use crate::judge::is_exposed;
+use crate::play::is_exposed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {

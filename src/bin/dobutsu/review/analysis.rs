@@ -2,7 +2,7 @@
 
 use dobutsu_solver::{Position, RatedMove, Result, Table, Value};
 
-use crate::judge::Judge;
+use crate::play::Judge;
 use crate::record::Game;
 
 pub struct Review<'a> {

@@ -3,8 +3,8 @@
 use dobutsu_solver::Side;
 
 use super::analysis::{Mark, Review};
-use crate::judge::winner;
 use crate::notation::Notation;
+use crate::play::winner;
 use crate::record::{Outcome, Victory};
 
 /// The point after which the result never changed.
