@@ -29,9 +29,7 @@ def serving(directory):
 def browser():
     path = shutil.which(os.environ.get("CHROMIUM", "chromium"))
     if path is None:
-        pytest.fail(
-            "there is no chromium on PATH; install it, or name a browser in CHROMIUM"
-        )
+        pytest.fail("there is no chromium on PATH; install it, or name a browser in CHROMIUM")
     expect.set_options(timeout=TIMEOUT_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET_FLAGS)
@@ -78,9 +76,7 @@ def visit(browser):
     def open_page(url, **options):
         origin = "/".join(url.split("/")[:3]) + "/"
         contexts.append(
-            browser.new_context(
-                **{"viewport": {"width": 1280, "height": 800}} | options
-            )
+            browser.new_context(**{"viewport": {"width": 1280, "height": 800}} | options)
         )
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))

@@ -47,7 +47,4 @@ def expect_position(page, position):
 
 
 def expect_no_sideways_scroll(page):
-    assert (
-        page.evaluate("document.documentElement.scrollWidth")
-        <= page.viewport_size["width"]
-    )
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]

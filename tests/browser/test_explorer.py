@@ -22,18 +22,11 @@ def test_every_move_is_ranked_with_its_value_in_words(visit, site, table):
         expect_position(page, position)
         moves = answer(table, "probe", position)["moves"]
         values = [
-            move["result"] + (f" in {move['plies']}" if move["plies"] else "")
-            for move in moves
+            move["result"] + (f" in {move['plies']}" if move["plies"] else "") for move in moves
         ]
-        expect(page.locator("#moves .move-text")).to_have_text(
-            [move["text"] for move in moves]
-        )
-        assert [
-            text[2:] for text in page.locator("#moves .value").all_inner_texts()
-        ] == values
-        expect(page.locator("#moves button")).to_have_class(
-            [move["result"] for move in moves]
-        )
+        expect(page.locator("#moves .move-text")).to_have_text([move["text"] for move in moves])
+        assert [text[2:] for text in page.locator("#moves .value").all_inner_texts()] == values
+        expect(page.locator("#moves button")).to_have_class([move["result"] for move in moves])
 
 
 def test_click_drag_drop_and_undo(visit, site):
@@ -98,9 +91,7 @@ def test_a_bad_link_says_what_is_wrong(visit, site):
 def test_the_best_line_can_be_followed_to_the_end(visit, site, table):
     page = visit(site)
     line = answer(table, "line")["moves"]
-    expect(page.locator("#line .move-text")).to_have_text(
-        [move["text"] for move in line]
-    )
+    expect(page.locator("#line .move-text")).to_have_text([move["text"] for move in line])
     page.locator("#line button").nth(4).click()
     expect_position(page, line[4]["position"])
     press(page, "Go to the end")
@@ -160,9 +151,7 @@ def test_the_editor_sets_up_any_position(visit, site, table):
     press(page, "Done")
     edited = "G/--l/R--/---/-L-/cggEe"
     expect_position(page, edited)
-    expect(page.locator("#moves li")).to_have_count(
-        len(answer(table, "probe", edited)["moves"])
-    )
+    expect(page.locator("#moves li")).to_have_count(len(answer(table, "probe", edited)["moves"]))
 
     press(page, "Edit")
     click(page, "a2", "e")

@@ -23,18 +23,12 @@ def test_the_map_and_the_chart_show_the_status(visit, site, table):
     expect(cells).to_have_count(len(status["chunks"]))
 
     lions = status["chunks"][0]["lions"]
-    chunks = {
-        chunk["hand"]: chunk for chunk in status["chunks"] if chunk["lions"] == lions
-    }
+    chunks = {chunk["hand"]: chunk for chunk in status["chunks"] if chunk["lions"] == lions}
     cells.first.click()
-    expect(page.locator("#chunk-figures")).to_contain_text(
-        f"Won{chunks['-']['won']:,} "
-    )
+    expect(page.locator("#chunk-figures")).to_contain_text(f"Won{chunks['-']['won']:,} ")
     page.keyboard.press("ArrowRight")
     expect(page.locator("#chunk-name")).to_have_text(f"Lions {lions}, C in hand")
-    expect(page.locator("#chunk-figures")).to_contain_text(
-        f"Drawn{chunks['C']['open']:,} "
-    )
+    expect(page.locator("#chunk-figures")).to_contain_text(f"Drawn{chunks['C']['open']:,} ")
     page.get_by_label("What the map shows").select_option(label="Last change")
     expect(page.locator("#scale")).to_have_text("A full cell is ply 173.")
 

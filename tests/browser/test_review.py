@@ -18,6 +18,13 @@ def test_ambiguous_text_is_refused_until_a_notation_is_chosen(visit, site):
     press(page, "Open")
     expect_position(page, "G" + START[1:])
 
+    press(page, "Paste")
+    page.locator("#paste-text").fill("b2b3 a4a3")
+    page.get_by_label("Notation", exact=True).select_option("fairy-fen")
+    press(page, "Open")
+    expect(page.locator("#plies .move-text")).to_have_text(["Cb3xb2", "Ga1-a2"])
+    expect_position(page, "S/-le/gC-/---/ELG/C")
+
 
 def test_a_record_shows_its_mistakes_and_can_be_left_and_rejoined(visit, site, table):
     record = RECORDS / "lishogi-try.kif"
@@ -32,9 +39,7 @@ def test_a_record_shows_its_mistakes_and_can_be_left_and_rejoined(visit, site, t
 
     press(page, "Go to the start")
     expect_position(page, START)
-    page.locator(
-        f'#moves button:not([data-move="{review["moves"][0]["move"]}"])'
-    ).first.click()
+    page.locator(f'#moves button:not([data-move="{review["moves"][0]["move"]}"])').first.click()
     expect(page.locator("#plies li")).to_have_count(1)
     press(page, "Back to the record")
     press(page, "Go to the end")

@@ -23,13 +23,13 @@ pub fn routes() -> Router<Tables> {
 }
 
 #[derive(Deserialize)]
-struct Question {
+pub struct Question {
     position: Option<String>,
     notation: Option<String>,
 }
 
 impl Question {
-    fn notation(&self) -> Result<Option<Notation>, Failure> {
+    pub fn notation(&self) -> Result<Option<Notation>, Failure> {
         let Some(name) = &self.notation else { return Ok(None) };
         Notation::from_str(name, true).map(Some).map_err(|_| {
             let names = notation_names().join(", ");

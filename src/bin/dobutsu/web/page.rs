@@ -7,20 +7,24 @@ use dobutsu_solver::{Board, Ending, Kind, Piece, Position, Probe, Side, Square};
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
-use super::api::notation_names;
+use super::api::{Question, notation_names};
 use super::failure::Failure;
 use super::opponent::Opponent;
-use super::request::{Answer, Upload, answer};
+use super::request::{Answer, Parameters, Upload, answer};
 use super::tables::Tables;
 use crate::lookup::json;
 use crate::notation::{Notation, read_position};
 use crate::play::Judge;
-use crate::record::{LARGEST, LONGEST};
+use crate::record::{Game, LARGEST, LONGEST};
+use crate::review;
 
 const DRAWING_OCCURRENCE: u32 = 3;
 
 pub fn routes() -> Router<Tables> {
-    Router::new().route("/setup", get(setup)).route("/turn", post(turn))
+    Router::new()
+        .route("/setup", get(setup))
+        .route("/turn", post(turn))
+        .route("/review", post(review))
 }
 
 async fn setup(State(tables): State<Tables>) -> Answer {
@@ -55,7 +59,7 @@ fn directions(piece: Piece) -> Vec<[u8; 2]> {
 }
 
 #[derive(Deserialize)]
-struct Game {
+struct GameSoFar {
     start: String,
     moves: Vec<String>,
     /// Present when the table is to move.
@@ -65,7 +69,7 @@ struct Game {
 /// The probe of a game's last position, how the game has ended, and the opponent's reply.
 async fn turn(State(tables): State<Tables>, Upload(body): Upload) -> Answer {
     answer(move || {
-        let game: Game = serde_json::from_slice(&body)
+        let game: GameSoFar = serde_json::from_slice(&body)
             .map_err(|error| Failure::bad_input(format!("the request is not a game: {error}")))?;
         if game.moves.len() > LONGEST {
             return Err(Failure::bad_input(format!("a game has at most {LONGEST} plies")));
@@ -101,4 +105,24 @@ fn ending(position: &Position, probe: &Probe, is_repeated: bool) -> Option<Json>
         None => return None,
     };
     Some(json!({ "by": by, "winner": winner.map(|side| side.to_string()) }))
+}
+
+/// The API's review, but its positions and played moves are always in our own notation.
+async fn review(
+    State(tables): State<Tables>,
+    Parameters(question): Parameters<Question>,
+    Upload(record): Upload,
+) -> Answer {
+    let hint = question.notation()?;
+    answer(move || {
+        let mut review = review::json(&record, hint, |board| tables.open(board))?;
+        let game = Game::read(&record, hint)?;
+        review["start"] = json!(game.start);
+        for (index, ply) in game.plies.iter().enumerate() {
+            review["moves"][index]["move"] = json!(ply.mv.to_string());
+            review["moves"][index]["position"] = json!(ply.after);
+        }
+        Ok(review)
+    })
+    .await
 }

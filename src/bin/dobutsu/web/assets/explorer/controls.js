@@ -42,7 +42,7 @@ export function connect(explorer, setup) {
     last: () => explorer.goTo(Infinity),
     "to-record": () => explorer.open(games.backToRecord(explorer.game)),
     review: () =>
-      post("/api/review", { notation: "dobutsu" }, games.recordText(explorer.game)).then(openReview, (error) =>
+      post("/page/review", { notation: "dobutsu" }, games.recordText(explorer.game)).then(openReview, (error) =>
         setText(byId("notice"), error.message),
       ),
   };

@@ -25,7 +25,7 @@ export function setUpPasting({ notations, largest }, onReview) {
     // One byte too many gets the server's refusal. The rest would only get the connection cut.
     const record = new Blob([file ?? textBox.value]).slice(0, largest + 1);
     try {
-      const review = await post("/api/review", { notation: notation.value }, record);
+      const review = await post("/page/review", { notation: notation.value }, record);
       dialog.close();
       notation.value = "";
       onReview(review);
