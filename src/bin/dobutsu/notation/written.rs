@@ -100,7 +100,7 @@ impl Written {
     }
 
     /// The position after a chick steps to the far rank and stays a chick, if the text says that.
-    /// The rules forbid it, but Fairy-Stockfish before 2023 plays it.
+    /// The rules forbid it, but Fairy-Stockfish 11.1 plays it.
     pub fn declining_promotion(&self, position: &Position) -> Option<Position> {
         let (&Origin::Square(from), Some(to), Some(false)) = (&self.origin, self.to, self.promotes)
         else {
