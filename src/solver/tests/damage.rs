@@ -49,7 +49,8 @@ impl Harm {
     }
 
     fn change(self, bytes: &mut Vec<u8>, rng: &mut impl Rng) {
-        let half = bytes.len() / 2;
+        // Half of what is used: a short record leaves most of its page as padding.
+        let half = bytes.iter().rposition(|&byte| byte != 0).unwrap_or(0) / 2;
         match self {
             Harm::Remove | Harm::Empty => bytes.clear(),
             Harm::Halve => bytes.truncate(half),
