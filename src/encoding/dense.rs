@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::{placement, placement_number};
+use super::{placement, placement_count, placement_number};
 use crate::index::{Address, Hand, Layer, Layout, Orders, Sets};
 use crate::rules::{Board, Position};
 
@@ -24,7 +24,11 @@ fn starts(board: Board) -> &'static Starts {
     &BY_BOARD[Board::all().take_while(|&smaller| smaller < board).count()]
 }
 
-pub(super) fn codes_per_placement(board: Board) -> u64 {
+pub(crate) fn codes(board: Board) -> u64 {
+    placement_count(board) * codes_per_placement(board)
+}
+
+fn codes_per_placement(board: Board) -> u64 {
     starts(board)[Hand::COUNT]
 }
 
@@ -47,7 +51,7 @@ pub(super) fn encode(board: Board, address: &Address) -> u64 {
 }
 
 /// The code must be one of the board's.
-pub(super) fn decode(board: Board, code: u64) -> Position {
+pub(crate) fn decode(board: Board, code: u64) -> Position {
     let divide = |number: u64, radix: u64| (number / radix, number % radix);
     let (lions, code) = divide(code, codes_per_placement(board));
     let (hand, codes) = hand_at(board, code);

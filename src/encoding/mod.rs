@@ -12,7 +12,7 @@
 //! ```
 
 mod crew;
-mod dense;
+pub(crate) mod dense;
 mod export;
 mod mirror;
 mod naive;
@@ -41,7 +41,7 @@ impl Encoding {
     /// The number of codes, unless the encoding does not cover this board.
     pub fn codes(self, board: Board) -> Result<u64> {
         match self {
-            Encoding::Dense => Ok(placement_count(board) * dense::codes_per_placement(board)),
+            Encoding::Dense => Ok(dense::codes(board)),
             Encoding::Naive if board == Board::STANDARD => Ok(naive::CODES),
             Encoding::Naive => Err(Error::InvalidArgument(format!(
                 "the naive encoding covers only 4x3, not {board}; use the dense one"

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use serde::{Serialize, Serializer};
 
 use super::Studies;
-use crate::encoding::Encoding;
+use crate::encoding::{Encoding, dense};
 use crate::error::Result;
 use crate::rules::{Move, Position, Value};
 use crate::table::Lookup;
@@ -50,10 +50,12 @@ impl Example {
     }
 }
 
-/// Of the positions offered with the greatest merit, keeps those with the lowest dense codes.
+/// Of the positions offered with the greatest merit, keeps a fixed scattering: those with the
+/// lowest codes would all look alike.
 pub(super) struct Examples<'a> {
     studies: &'a Studies,
-    kept: Mutex<BTreeSet<(Reverse<usize>, u64)>>,
+    /// Merit, scrambled dense code and dense code.
+    kept: Mutex<BTreeSet<(Reverse<usize>, u64, u64)>>,
 }
 
 impl<'a> Examples<'a> {
@@ -67,7 +69,7 @@ impl<'a> Examples<'a> {
     pub fn offer(&self, position: &Position, merit: usize) {
         let Ok(code) = Encoding::Dense.encode(position) else { return };
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        kept.insert((Reverse(merit), code));
+        kept.insert((Reverse(merit), code.wrapping_mul(0x9e37_79b9_7f4a_7c15), code));
         if kept.len() > self.studies.examples {
             kept.pop_last();
         }
@@ -75,18 +77,16 @@ impl<'a> Examples<'a> {
 
     pub fn solve(self) -> Result<Vec<Example>> {
         let kept = self.kept.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let greatest = kept.first().map(|&(merit, _)| merit);
+        let greatest = kept.first().map(|&(merit, ..)| merit);
+        let best = kept.into_iter().take_while(|&(merit, ..)| Some(merit) == greatest);
+        let mut codes: Vec<u64> = best.map(|(.., code)| code).collect();
+        codes.sort_unstable();
         let board = self.studies.table().board();
         // On one of the crew's threads, to reuse the memory that its blocks took.
         self.studies.crew.run(|| {
             let mut lookup = self.studies.lookup();
-            let mut examples = Vec::with_capacity(kept.len());
-            for &(_, code) in kept.iter().take_while(|&&(merit, _)| Some(merit) == greatest) {
-                if let Some(position) = Encoding::Dense.decode(board, code)? {
-                    examples.push(Example::solve(&mut lookup, position)?);
-                }
-            }
-            Ok(examples)
+            let solve = |code| Example::solve(&mut lookup, dense::decode(board, code));
+            codes.into_iter().map(solve).collect()
         })
     }
 }
