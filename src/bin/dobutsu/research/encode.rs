@@ -1,25 +1,29 @@
 //! `dobutsu encode`.
 
+use dobutsu_solver::Side;
 use dobutsu_solver::encoding::{Encoding, chunk_of};
-use dobutsu_solver::{Position, Side};
 use serde_json::json;
 
 use crate::common::Context;
 use crate::common::exit::BadInput;
 use crate::common::output::{print, print_json};
+use crate::notation::{NotationFlag, load_position};
 
 const NO_CHUNK: &str = "the lions touch or one is on its far rank, so the rules decide it";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A position such as S/gle/-c-/-C-/ELG/-
+    /// A position in any notation, such as S/gle/-c-/-C-/ELG/-, or a file that holds one
     #[arg(allow_hyphen_values = true)]
     position: String,
+
+    #[command(flatten)]
+    flag: NotationFlag,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
-        let position: Position = self.position.parse()?;
+        let position = load_position(&self.position, self.flag.notation)?;
         let board = position.board();
         if let Some(chosen) = context.board.filter(|&chosen| chosen != board) {
             let conflict =
@@ -42,9 +46,11 @@ impl Args {
             }));
         }
         print(|out| {
-            writeln!(out, "Position  {position}")?;
+            let notation = self.flag.notation.unwrap_or_default();
+            writeln!(out, "Position  {}", notation.position_line(&position))?;
             if encoded != position {
-                writeln!(out, "Turned    {encoded}, since codes have Sente to move")?;
+                let turned = notation.position_line(&encoded);
+                writeln!(out, "Turned    {turned}, since codes have Sente to move")?;
             }
             match naive {
                 Ok(code) => writeln!(out, "Naive     {code}")?,
