@@ -3,6 +3,7 @@
 import shutil
 import signal
 import subprocess
+import time
 
 from harness import (
     PHONE,
@@ -13,6 +14,13 @@ from harness import (
     expect_position,
 )
 from playwright.sync_api import expect
+
+
+def has_finished_a_ply(directory):
+    try:
+        return answer(directory, "status")["ply"] > 0
+    except subprocess.CalledProcessError:
+        return False
 
 
 def test_the_map_and_the_chart_show_the_status(visit, site, table):
@@ -62,7 +70,8 @@ def test_it_follows_a_running_solve_and_its_interruption(visit, serve, tmp_path)
     ]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as solver:
         try:
-            expect(page.locator("#plies rect").first).to_be_attached()
+            while solver.poll() is None and not has_finished_a_ply(tmp_path):
+                time.sleep(0.02)
             # Paused, it keeps its lock, and cannot finish before the page is looked at.
             solver.send_signal(signal.SIGSTOP)
             expect(page.locator("#state")).to_have_text("Solving 4x3…")
