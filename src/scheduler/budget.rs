@@ -11,7 +11,9 @@ const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 
 /// The program itself, the kernel's tables, and small allocations.
-const PROCESS: usize = 7 * MIB;
+const PROCESS: usize = 8 * MIB;
+/// One byte in so many is left unused, for allocations that grow with the buffers.
+const RESERVE: usize = 32;
 /// A thread's stack and heap while it runs plies.
 const SWEEPING_THREAD: usize = 256 * KIB;
 /// A thread's buffers and compressor while it writes the table.
@@ -64,7 +66,7 @@ impl Budget {
         let Some(spare) = total.checked_sub(least) else {
             return Err(Error::BudgetTooSmall { given: total, least });
         };
-        let spare = usize::try_from(spare).unwrap_or(usize::MAX / 2);
+        let spare = usize::try_from(spare).unwrap_or(usize::MAX / 2) / RESERVE * (RESERVE - 1);
         let threads = threads.clamp(1, 1 + spare / (PACKING_THREAD + MIB));
         let shared = (least as usize - fixed(layout)).saturating_add(spare);
 
