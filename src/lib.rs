@@ -61,4 +61,4 @@ pub use solver::{Event, Phase, Plan, Progress, Solver, Summary, board_in};
 pub use status::{ChunkStatus, State, Status};
 pub use storage::default_dir;
 pub use table::{Count, Line, LineEnd, Probe, RatedMove, Stats, Table};
-pub use verify::*;
+pub use verify::{Cure, Damage, Verification, Verifier, WrongValue};

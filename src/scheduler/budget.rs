@@ -10,8 +10,8 @@ use crate::storage::{GatherLimits, History, Shelf, Writer};
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 
-/// The program itself, the kernel's tables, and small allocations.
-const PROCESS: usize = 8 * MIB;
+/// The program and its libraries (up to 7 MiB resident), the kernel's tables, and small allocations.
+const PROCESS: usize = 10 * MIB;
 /// One byte in so many is left unused, for allocations that grow with the buffers.
 const RESERVE: usize = 32;
 /// A thread's stack and heap while it runs plies.
@@ -35,6 +35,9 @@ pub(crate) struct Budget {
     pub total: u64,
     pub threads: usize,
     pub window: usize,
+    /// The squares of the waiting lion that a step covers, at most. With one for each thread,
+    /// threads mostly read views that they built themselves, which are in their own caches.
+    pub groups: usize,
     pub open: usize,
     /// For each of the last ply's results and this ply's.
     pub frontier: usize,
@@ -56,7 +59,7 @@ impl Budget {
     /// A budget at which a ply builds each view only about once.
     pub fn comfortable(layout: &Layout) -> u64 {
         let placement: usize = (0..=MAX_PIECES).map(|pieces| full_view(layout, pieces)).sum();
-        let window = (9 * placement).min(useful_window(layout));
+        let window = (9 * placement).min(group_window(layout));
         (Budget::least(layout) + 2 * window as u64).next_power_of_two()
     }
 
@@ -74,7 +77,8 @@ impl Budget {
         let beyond_least = sweeping - least_window(layout) - pipeline(LEAST_WAVE);
         let wave = (LEAST_WAVE + beyond_least / 40).min(MOST_WAVE);
         let state = sweeping - pipeline(wave);
-        let window = (state / 5 * 3).min(useful_window(layout)).max(least_window(layout));
+        let groups = (state / 5 * 3 / group_window(layout)).clamp(1, threads);
+        let window = (state / 5 * 3).min(groups * group_window(layout)).max(least_window(layout));
         let all_records = layout.slice_count().saturating_mul(largest_record());
         let frontier = ((state - window) / 10).min(all_records);
         let open = (state - window - 2 * frontier).min(all_records);
@@ -88,6 +92,7 @@ impl Budget {
             total,
             threads,
             window,
+            groups,
             open,
             frontier,
             wave,
@@ -158,8 +163,8 @@ fn least_window(layout: &Layout) -> usize {
     largest_view(layout).max(3 * LEAST_HISTORY_BATCH)
 }
 
-/// Holds every view for one square of the waiting lion. No step could use more.
-fn useful_window(layout: &Layout) -> usize {
+/// Holds every view for one square of the waiting lion.
+fn group_window(layout: &Layout) -> usize {
     let mut placements = HashMap::new();
     for lions in layout.placements() {
         // Against a lion on file b, a placement is also read as its mirror image.

@@ -157,8 +157,14 @@ impl<'a> Scheduler<'a> {
         mut history: Option<&mut PlyWriter>,
         watch: &mut Watch,
     ) -> Result<Vec<ChunkTally>> {
-        let steps =
-            steps::plan(self.layout, &self.layers, goal, &self.shelves, self.window.capacity());
+        let steps = steps::plan(
+            self.layout,
+            &self.layers,
+            goal,
+            &self.shelves,
+            self.window.capacity(),
+            self.budget.groups,
+        );
         let mut tallies = vec![ChunkTally::default(); self.layout.chunk_count()];
         self.shelves.found.reset(history.as_ref().map(|ply| ply.file().clone()))?;
         self.window.clear();

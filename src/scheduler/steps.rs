@@ -57,6 +57,7 @@ pub(super) fn plan(
     goal: Goal,
     shelves: &Shelves,
     capacity: usize,
+    groups_per_step: usize,
 ) -> Vec<Step> {
     let shape = |role, layer: Layer| ViewShape {
         blocks: layout.sets(layer.pieces) as usize,
@@ -71,6 +72,7 @@ pub(super) fn plan(
     let narrows =
         (1..shelves.open.total_cells() / OPEN_CELLS_PER_FRONTIER_CELL).contains(&frontier_cells);
 
+    let mut groups = 0;
     let mut steps = Steps { capacity, ..Steps::default() };
     for (index, (_, neighbourhood)) in layers.iter().enumerate() {
         let needs = |role: Role| -> Vec<Need> {
@@ -104,7 +106,8 @@ pub(super) fn plan(
         // Layers with different waiting lions share no source. Ending the step here spares moving
         // views around within the window.
         if layers.get(index + 1).is_some_and(|(_, next)| next.waiter() != neighbourhood.waiter()) {
-            steps.is_open = false;
+            groups += 1;
+            steps.is_open &= groups % groups_per_step != 0;
         }
     }
     steps.list

@@ -130,7 +130,7 @@ fn every_budget_from_the_least_up_is_shared_out_within_itself() {
                 + 2 * budget.frontier
                 + 4 * budget.wave
                 + Writer::BUFFERS * budget.log_buffer;
-            assert!((buffers as u64) < budget.total - (8 << 20), "{budget:?}");
+            assert!((buffers as u64) < budget.total - (10 << 20), "{budget:?}");
             assert!((1..=threads).contains(&budget.threads));
         }
     }

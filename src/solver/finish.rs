@@ -18,9 +18,9 @@ use crate::scheduler::Watch;
 use crate::storage::{Directory, File, GatherLimits, History, SliceHistory, batches, sealed};
 use crate::table::{ChunkReader, ChunkWriter, Ledger, Manifest, Packer};
 
-/// Files synced at once. A journalling file system commits them together, so this is several
-/// times quicker than one by one.
-const SYNCING_THREADS: usize = 4;
+/// Files synced at once. A sync is mostly waiting, so this is several times quicker than one by
+/// one. Twice as many files are open, which stays well within a limit of 64.
+const SYNCING_THREADS: usize = 12;
 
 /// Slices counted between two looks for a cancellation.
 const COUNTING_BATCH: usize = 1024;
@@ -76,7 +76,7 @@ impl Job<'_> {
     fn write_chunks(&self, layers: &HashSet<Layer>, watch: &mut Watch) -> Result<Vec<Length>> {
         std::thread::scope(|scope| {
             let (to_assembler, batches) = bounded(0);
-            let (to_committers, files) = bounded::<File>(2 * SYNCING_THREADS);
+            let (to_committers, files) = bounded::<File>(SYNCING_THREADS);
             let commit = |files: Receiver<File>| {
                 spawn(scope, || files.into_iter().try_for_each(File::commit))
             };

@@ -52,7 +52,7 @@ impl Solver {
         Solver { board: Some(board), ..self }
     }
 
-    /// The most bytes that may be resident, counting 8 MiB for the program around the solver. The
+    /// The most bytes that may be resident, counting 10 MiB for the program around the solver. The
     /// default is half of what is available.
     pub fn memory(self, bytes: u64) -> Solver {
         Solver { memory: Some(bytes), ..self }

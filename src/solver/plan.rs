@@ -11,8 +11,6 @@ use crate::rules::Board;
 use crate::scheduler::Budget;
 use crate::storage::Directory;
 
-pub(super) use super::estimate::share_done;
-
 /// A run clearly will not fit when the disk has less than this share of the estimate.
 const CLEARLY_TOO_LITTLE: f64 = 0.85;
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::plan::share_done;
+use super::estimate::share_done;
 use super::{Event, Phase, Progress, Reporter, Snapshot, Solver, finish};
 use crate::error::{Error, Result};
 use crate::index::Layout;
@@ -15,9 +15,9 @@ use crate::table::Ledger;
 /// A disk that damages this many files in one run will not let the run end.
 const MOST_REPAIRS: usize = 3;
 
-/// What even a slow disk syncs within the two seconds that a cancellation may take. More is left
+/// What a hard disk syncs within the two seconds that a cancellation may take. More is left
 /// to the system, which writes it out soon; only a power cut before then would lose it.
-const SYNC_ON_CANCEL: u64 = 128 << 20;
+const SYNC_ON_CANCEL: u64 = 256 << 20;
 
 pub(super) struct Session<'a> {
     solver: &'a Solver,

@@ -9,6 +9,7 @@ use std::io;
 use std::ops::Range;
 
 use zstd::bulk::{Compressor, Decompressor};
+use zstd::zstd_safe::{CParameter, ParamSwitch};
 
 use crate::index::{Address, Cell, Chunk, Hand, Layout, Orders, SETS_PER_SLICE};
 use crate::kernel::{HandDistances, Threats};
@@ -38,7 +39,13 @@ pub(crate) struct Packer {
 
 impl Packer {
     pub fn new() -> io::Result<Packer> {
-        Ok(Packer { compressor: Compressor::new(1)?, plain: Vec::new() })
+        // Nearly all the gain is in the entropy coding. Hardly looking for repeats costs 6% in size,
+        // and makes a probe half again as fast.
+        let mut compressor = Compressor::new(1)?;
+        compressor.set_parameter(CParameter::MinMatch(7))?;
+        compressor.set_parameter(CParameter::TargetLength(1000))?;
+        compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
+        Ok(Packer { compressor, plain: Vec::new() })
     }
 
     /// The stored blocks of one hand composition in one slice.

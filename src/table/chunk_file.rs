@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::index::{Chunk, Layout};
 use crate::rules::Board;
 use crate::storage::sealed::{self, Payload};
+use crate::storage::seam::Mapped;
 use crate::storage::{Directory, Extent, File};
 
 /// Says which chunk a file holds: the squares of the mover's and the waiting lion, and the hand.
@@ -33,7 +34,7 @@ const HEADER: usize = sealed::OVERHEAD + size_of::<Header>();
 /// An index entry's bytes: the block's offset (8), length and checksum.
 const ENTRY: usize = 16;
 
-/// The blocks that a scan maps at a time.
+/// The blocks that a scan fetches at a time.
 const SCAN_BLOCKS: u32 = 32;
 
 fn entry_offset(number: u32) -> u64 {
@@ -51,13 +52,14 @@ fn checksum(board: Board, chunk: Chunk, number: u32, packed: &[u8]) -> u32 {
 
 /// The board of the first chunk file whose header can be read.
 pub(crate) fn board_of_chunks(dir: &Directory) -> Result<Option<Board>> {
-    for name in dir.disk.list(&dir.chunks())? {
+    for name in dir.disk.list(&dir.chunks())?.iter().filter(|name| name.ends_with(".dbs")) {
         let Some(file) = dir.disk.open(&dir.chunks().join(name))? else { continue };
         let mut header = [0; HEADER];
-        if file.read_at(0, &mut header).is_ok()
-            && let Ok((board, ..)) = sealed::unseal::<Header>(file.path(), &header)
-        {
-            return Ok(Some(board));
+        let read = file.read_at(0, &mut header);
+        match read.and_then(|()| sealed::unseal::<Header>(file.path(), &header)) {
+            Ok((board, ..)) => return Ok(Some(board)),
+            Err(Error::Damaged { .. }) => {}
+            Err(error) => return Err(error),
         }
     }
     Ok(None)
@@ -148,20 +150,29 @@ impl ChunkReader {
 
     /// Visits every block, in order.
     pub fn for_each_block(&self, mut visit: impl FnMut(StoredBlock) -> Result<()>) -> Result<()> {
-        self.for_each_packed(|number, packed| visit(self.unpack(number, packed)?))
+        // Not mapped: the visits take long enough for someone to shorten the file meanwhile.
+        let read = |offset, length| {
+            let mut bytes = vec![0; length];
+            self.file.read_at(offset, &mut bytes).map(|()| Box::new(bytes) as Mapped)
+        };
+        self.for_each_packed(read, |number, packed| visit(self.unpack(number, packed)?))
     }
 
     /// Checks every byte of the file without unpacking it, and gives its length.
     pub fn check_all(&self) -> Result<u64> {
-        self.for_each_packed(|_, _| Ok(())).map(|()| self.length)
+        let map = |offset, length| self.file.map(offset, length);
+        self.for_each_packed(map, |_, _| Ok(())).map(|()| self.length)
     }
 
-    fn for_each_packed(&self, mut visit: impl FnMut(u32, &[u8]) -> Result<()>) -> Result<()> {
+    fn for_each_packed(
+        &self,
+        fetch: impl Fn(u64, usize) -> Result<Mapped>,
+        mut visit: impl FnMut(u32, &[u8]) -> Result<()>,
+    ) -> Result<()> {
         let mut next = entry_offset(self.blocks);
         for first in (0..self.blocks).step_by(SCAN_BLOCKS as usize) {
             let extents = self.extents(first..self.blocks.min(first + SCAN_BLOCKS))?;
-            let bytes =
-                self.file.map(next, extents.iter().map(|extent| extent.length as usize).sum())?;
+            let bytes = fetch(next, extents.iter().map(|extent| extent.length as usize).sum())?;
             let mut rest: &[u8] = &bytes;
             for (number, extent) in (first..).zip(extents) {
                 if extent.offset != next {
