@@ -94,7 +94,7 @@ fn a_solve_says_where_it_resumes_and_leaves_a_finished_table_alone() {
 fn any_option_may_change_and_the_directory_may_move() {
     let kernels = Kernel::available().map(|kernel| format!("--kernel {kernel} --threads 1"));
     let others =
-        ["--memory 20MiB", "--memory 1GiB --threads 5", "--uncached --checkpoint-every 0s"];
+        ["--memory 24MiB", "--memory 1GiB --threads 5", "--uncached --checkpoint-every 0s"];
     // Odd and even plies go on in different ways.
     for (ply, options) in (1..).zip(kernels.chain(others.map(String::from))) {
         let (old, parent) = (stopped_after(ply), tempdir().unwrap());

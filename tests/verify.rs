@@ -195,7 +195,7 @@ fn wrong_values_that_keep_the_counts_are_caught_by_deriving_them() {
     assert_eq!([&planted["stored"]["plies"], &planted["derived"]["plies"]], [5, 3]);
 
     // A sample as large as the table is sure to hold them. The least budget makes it take batches.
-    let (sample, _) = failed(dir.path(), &["--sample", "9999999999", "--memory", "16MiB"]);
+    let (sample, _) = failed(dir.path(), &["--sample", "9999999999", "--memory", "19MiB"]);
     assert_eq!((&sample["derived"], &sample["examples"]), (&full["derived"], &full["examples"]));
 }
 
@@ -216,12 +216,12 @@ fn the_full_check_counts_the_losses_to_tries() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_check_stays_within_the_least_budget() {
-    let message = failure(dobutsu(&solved("4x3")).args(["verify", "--memory", "15MiB"]), 2);
-    assert!(message.contains("the least that works is 16MiB"), "{message}");
+    let message = failure(dobutsu(&solved("4x3")).args(["verify", "--memory", "18MiB"]), 2);
+    assert!(message.contains("the least that works is 19MiB"), "{message}");
     for (board, depth) in [("3x3", "--full"), ("4x3", "--sample=100000")] {
-        let arguments = ["verify", depth, "--memory", "16MiB", "--threads", "8"];
+        let arguments = ["verify", depth, "--memory", "19MiB", "--threads", "8"];
         let peak = resident::peak(&solved(board), &arguments);
-        assert!(peak <= 16 << 20, "{peak} bytes were resident for {depth}");
+        assert!(peak <= 19 << 20, "{peak} bytes were resident for {depth}");
     }
 }
 

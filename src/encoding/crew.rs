@@ -7,30 +7,17 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result};
 use crate::index::Layout;
-use crate::scheduler::Budget;
+use crate::scheduler::{Budget, PROCESS_BYTES};
 use crate::solver::Solver;
-use crate::table::{StoredBlock, Table};
+use crate::table::StoredBlock;
 
 const MIB: u64 = 1 << 20;
 
-/// The program itself, its tables, and small allocations.
-const PROCESS: u64 = 9 * MIB;
 /// A thread's stack and decompressor, and the part of a file that it is reading.
 const THREAD: u64 = MIB;
 /// The stored blocks that a thread keeps unpacked.
 const LEAST_BLOCKS: u64 = 32;
 const MOST_BLOCKS: u64 = 4096;
-
-/// The table in a solver's directory, unless the solver names another board.
-pub(crate) fn open_table(solver: &Solver) -> Result<Table> {
-    let table = Table::open_in(solver.directory())?;
-    match (table.board(), solver.board) {
-        (held, Some(wanted)) if held != wanted => {
-            Err(Error::WrongBoard { dir: table.dir().to_owned(), held, wanted })
-        }
-        _ => Ok(table),
-    }
-}
 
 pub(crate) struct Crew {
     pool: ThreadPool,
@@ -43,7 +30,7 @@ impl Crew {
     /// As many threads as fit beside the job's own `buffers`.
     pub fn new(solver: &Solver, layout: &Layout, buffers: u64) -> Result<Crew> {
         let block = StoredBlock::LARGEST as u64;
-        let (shared, per_thread) = (PROCESS + buffers, THREAD + LEAST_BLOCKS * block);
+        let (shared, per_thread) = (PROCESS_BYTES + buffers, THREAD + LEAST_BLOCKS * block);
         let least = Budget::least(layout).max(shared + per_thread);
         let Budget { total, threads, .. } = solver.budget(layout).map_err(|error| match error {
             Error::BudgetTooSmall { given, .. } => Error::BudgetTooSmall { given, least },

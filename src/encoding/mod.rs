@@ -17,7 +17,7 @@ mod export;
 mod mirror;
 mod naive;
 
-pub(crate) use crew::{Crew, open_table};
+pub(crate) use crew::Crew;
 pub use export::{Export, Exported};
 pub(crate) use mirror::MirrorCell;
 pub(crate) use naive::valid_codes as valid_naive_codes;

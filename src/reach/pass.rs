@@ -19,12 +19,8 @@ impl Solver {
     /// Opens the reachable positions of the directory's finished table. The first call finds them,
     /// within this solver's memory and threads, and stores them beside the table.
     pub fn find_reachable(&self, mut observer: impl FnMut(Event) + Send) -> Result<Reachable> {
-        let table = Table::open_in(self.directory())?;
-        let (dir, held) = (&table.dir, table.board());
-        if let Some(wanted) = self.board.filter(|&wanted| wanted != held) {
-            return Err(Error::WrongBoard { dir: dir.root().to_owned(), held, wanted });
-        }
-        let layout = layout(held);
+        let table = self.table()?;
+        let (dir, layout) = (&table.dir, layout(table.board()));
         let mut reporter = Reporter::new(&mut observer, &self.cancel);
         let open = || {
             SetReader::open(dir, &layout)?.map(|file| file.check_all().map(|()| file)).transpose()

@@ -11,7 +11,7 @@ const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 
 /// The program and its libraries (up to 7 MiB resident), the kernel's tables, and small allocations.
-const PROCESS: usize = 10 * MIB;
+pub(crate) const PROCESS_BYTES: u64 = 10 << 20;
 /// One byte in so many is left unused, for allocations that grow with the buffers.
 const RESERVE: usize = 32;
 /// A thread's stack and heap while it runs plies.
@@ -139,7 +139,7 @@ fn fixed(layout: &Layout) -> usize {
     let per_slice = 4 * Shelf::BYTES_PER_SLICE + History::BYTES_PER_SLICE + 32;
     // A layer's edges, and its place in a ply's steps.
     let per_layer = size_of::<Neighbourhood>() + 3 * KIB;
-    PROCESS + layout.slice_count() * per_slice + layout.layers().count() * per_layer
+    PROCESS_BYTES as usize + layout.slice_count() * per_slice + layout.layers().count() * per_layer
 }
 
 fn pipeline(wave: usize) -> usize {

@@ -11,6 +11,7 @@ use crate::kernel::Kernel;
 use crate::rules::Board;
 use crate::scheduler::{Budget, default_budget};
 use crate::storage::{Directory, Disk};
+use crate::table::Table;
 
 /// Sets up a solve; [`Solver::run`] starts or resumes it.
 ///
@@ -95,6 +96,17 @@ impl Solver {
 
     pub(crate) fn directory(&self) -> Directory {
         Directory::new(Disk::real(self.uncached), &self.dir)
+    }
+
+    /// The finished table in the directory, unless the solver names another board.
+    pub(crate) fn table(&self) -> Result<Table> {
+        let table = Table::open_in(self.directory())?;
+        match (table.board(), self.board) {
+            (held, Some(wanted)) if held != wanted => {
+                Err(Error::WrongBoard { dir: table.dir().to_owned(), held, wanted })
+            }
+            _ => Ok(table),
+        }
     }
 
     /// Checks the options that bear on computing, and shares out the memory.

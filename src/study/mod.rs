@@ -33,7 +33,7 @@ pub use tally::Tally;
 pub use zugzwang::Zugzwang;
 
 use self::examples::Examples;
-use crate::encoding::{Crew, open_table};
+use crate::encoding::Crew;
 use crate::error::{Error, Result};
 use crate::index::{Address, Lions};
 use crate::reach::{Reachable, ReachedSlice};
@@ -123,7 +123,7 @@ fn reach(
     buffers: u64,
     observer: impl FnMut(Event) + Send,
 ) -> Result<(Reachable, Crew)> {
-    match Crew::new(solver, &open_table(solver)?.layout, buffers) {
+    match Crew::new(solver, &solver.table()?.layout, buffers) {
         Ok(crew) => Ok((solver.find_reachable(observer)?, crew)),
         Err(Error::BudgetTooSmall { given, mut least }) => {
             if let Err(Error::BudgetTooSmall { least: to_find, .. }) =

@@ -4,7 +4,7 @@ use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Example, Examples, reach};
-use crate::encoding::{Crew, dense, open_table};
+use crate::encoding::{Crew, dense};
 use crate::error::Result;
 use crate::index::Address;
 use crate::reach::Reachable;
@@ -48,7 +48,7 @@ impl Sampler {
     /// Draws from every placement of the pieces. It uses the table in the solver's directory,
     /// within the solver's limits on memory and threads.
     pub fn of_placements(solver: &Solver, seed: u64) -> Result<Sampler> {
-        let table = open_table(solver)?;
+        let table = solver.table()?;
         let crew = Crew::new(solver, &table.layout, BUFFERS)?;
         Ok(Sampler::new(Domain::Placements(table.into()), crew, seed))
     }

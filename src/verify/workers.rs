@@ -6,13 +6,11 @@ use std::time::Instant;
 
 use crate::error::{Error, Result};
 use crate::index::{Chunk, Layout};
-use crate::scheduler::{default_budget, with_threads};
+use crate::scheduler::{PROCESS_BYTES, default_budget, with_threads};
 use crate::solver::{Phase, Progress, Reporter};
 
 const MIB: u64 = 1 << 20;
 
-/// The program itself, and small allocations.
-const PROCESS: u64 = 7 * MIB;
 /// A chunk's record in the manifest, and what reading it found.
 const PER_CHUNK: u64 = 512;
 /// The reachable set's index, which covers up to twice as many slices as a large table has.
@@ -33,7 +31,7 @@ pub(super) struct Allowance {
 
 impl Allowance {
     pub fn new(layout: &Layout, memory: Option<u64>, threads: Option<usize>) -> Result<Allowance> {
-        let fixed = PROCESS + PER_CHUNK * layout.chunk_count() as u64;
+        let fixed = PROCESS_BYTES + PER_CHUNK * layout.chunk_count() as u64;
         // The reachable set is checked before the threads start.
         let least = fixed + (THREAD + LEAST_ROOM).max(PER_SLICE * layout.slice_count() as u64);
         let given = memory.unwrap_or_else(|| default_budget().max(least));

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use self::outcomes::Outcomes;
 use self::window::Window;
-use super::{Crew, Encoding, open_table, placement, placement_count};
+use super::{Crew, Encoding, placement, placement_count};
 use crate::error::{Error, Result};
 use crate::solver::Solver;
 use crate::table::Table;
@@ -50,7 +50,7 @@ impl Export {
     /// Starts on a range of codes, with the table in the solver's directory and within its limits
     /// on memory and threads.
     pub fn new(solver: &Solver, encoding: Encoding, codes: Range<u64>) -> Result<Export> {
-        let table = open_table(solver)?;
+        let table = solver.table()?;
         let (board, Range { start, end }) = (table.board(), codes);
         let all = encoding.codes(board)?;
         if start > end || end > all {

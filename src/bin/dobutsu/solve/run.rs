@@ -62,13 +62,9 @@ impl Args {
             Ok(summary) => print(|out| describe(out, &summary, &dir)),
             Err(Error::Cancelled) => {
                 let reached = Status::read(&dir).map(|status| format!(" after ply {}", status.ply));
-                let how = if self.restart {
-                    "the same command without --restart"
-                } else {
-                    "the same command"
-                };
+                let but = if self.restart { " without --restart" } else { "" };
                 note(format_args!(
-                    "stopped{}; to resume, run `dobutsu solve` again: {how}",
+                    "stopped{}; to resume, run the same `dobutsu solve` again{but}",
                     reached.unwrap_or_default()
                 ));
                 Err(interrupt.status().into())
