@@ -72,8 +72,7 @@ def require(holds: bool, failure: str) -> None:
 def digests(directory: Path) -> dict[Path, bytes]:
     files = (path for path in directory.rglob("*") if path.is_file())
     return {
-        path.relative_to(directory): hashlib.sha256(path.read_bytes()).digest()
-        for path in files
+        path.relative_to(directory): hashlib.sha256(path.read_bytes()).digest() for path in files
     }
 
 
@@ -155,9 +154,7 @@ def main() -> None:
     print(f"{args.board} at {args.memory}, seed {args.seed}")
     for part in parts:
         print(f"{part:22} {kills[part]:4}")
-    print(
-        f"{kills.total()} kills in {solves} solve(s). The durable ply never went back,"
-    )
+    print(f"{kills.total()} kills in {solves} solve(s). The durable ply never went back,")
     print(f"and all {len(expected)} files match an undisturbed solve's, byte for byte.")
 
 
