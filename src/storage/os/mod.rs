@@ -93,15 +93,25 @@ impl FileSystem for Os {
             Err(error) if is_forbidden(&error) => File::open(path).map_err(|_| error)?,
             file => file?,
         };
-        Ok(acquired(file.try_lock())?.then(|| Box::new(file) as Lock))
+        Ok(acquired(file.try_lock())?.then(|| Box::new(Held(file)) as Lock))
     }
 
     fn is_locked(&self, path: &Path) -> io::Result<bool> {
-        Ok(!acquired(File::open(path)?.try_lock_shared())?)
+        Ok(!acquired(Held(File::open(path)?).0.try_lock_shared())?)
     }
 
     fn free_space(&self, dir: &Path) -> io::Result<u64> {
         fs4::available_space(dir)
+    }
+}
+
+/// Unlocks when dropped. Closing is not enough: a child that another thread is starting shares
+/// the open file, and so would keep the lock for a moment.
+struct Held(File);
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
     }
 }
 
