@@ -84,9 +84,9 @@ pub(super) fn share_done(board: Board, phase: Phase, ply: u16, share: f64) -> f6
     (1.0 - WRITING_SHARE) * ((SLOWDOWN - 1.0) * along).ln_1p() / SLOWDOWN.ln()
 }
 
-/// One more than the longest game. 7x3's is jh85's figure, and 8x3's continues the trend.
+/// One more than the longest game. The figures for 7x3 and 8x3 are from jh85/smallgames.
 fn expected_plies(board: Board) -> u16 {
-    [47, 174, 192, 244, 286, 330][usize::from(board.ranks()) - 3]
+    [47, 174, 192, 244, 286, 321][usize::from(board.ranks()) - 3]
 }
 
 /// From a few evenly spaced blocks of each layer.
