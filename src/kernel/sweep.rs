@@ -73,6 +73,7 @@ impl Job for Sweep<'_> {
         let mut moves = Moves::new(simd);
         for occupied in self.slice.occupancies() {
             if pass.goal == Goal::Losses && pass.is_first && pass.frontier.is_none() {
+                // With nothing to narrow the search, every open position may be a loss.
                 open_in.read(simd, &mut found);
             } else {
                 open_in.read(simd, &mut open);
@@ -84,6 +85,7 @@ impl Job for Sweep<'_> {
             if pass.goal == Goal::Reached {
                 if let Some(frontier) = pass.frontier.as_ref().filter(|_| !open.present.is_empty())
                 {
+                    // The moves are the other side's, so work on the block as that side sees it.
                     let turn = Symmetry { board: pass.board, turn: true, mirror: false };
                     let before_turn = turn.map_squares(occupied);
                     pass.neighbourhood.predecessors(before_turn, &mut edges);
@@ -96,6 +98,7 @@ impl Job for Sweep<'_> {
                 }
             } else if !(open.present.is_empty() && found.present.is_empty()) {
                 pass.neighbourhood.successors(occupied, &mut edges);
+                // The frontier's open predecessors are the wins, or the candidates for a loss.
                 if let Some(frontier) = &pass.frontier {
                     found.widen(open.present);
                     moves.add_predecessors(&edges, frontier, &mut found);
