@@ -3,9 +3,13 @@
 mod plan;
 mod run;
 
+use std::path::PathBuf;
+
 use clap::Subcommand;
+use dobutsu_solver::{Board, Solver};
 
 use crate::common::Context;
+use crate::common::resources::Resources;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -22,4 +26,14 @@ impl Command {
             Command::Plan(args) => args.run(context),
         }
     }
+}
+
+/// The directory and the solver that the flags ask for, so that a plan is of the same solve.
+fn solver(context: &Context, resources: Resources) -> anyhow::Result<(PathBuf, Solver)> {
+    let dir = context.dir_for(context.board.unwrap_or(Board::STANDARD))?;
+    let mut solver = resources.limit(Solver::new(&dir));
+    if let Some(board) = context.board {
+        solver = solver.board(board);
+    }
+    Ok((dir, solver))
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use dobutsu_solver::{Board, Plan, Solver};
+use dobutsu_solver::Plan;
 
 use crate::common::Context;
 use crate::common::output::{disk_size, grouped, memory_size, print, print_json, time_span};
@@ -16,11 +16,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
-        let dir = context.dir_for(context.board.unwrap_or(Board::STANDARD))?;
-        let mut solver = self.resources.limit(Solver::new(dir));
-        if let Some(board) = context.board {
-            solver = solver.board(board);
-        }
+        let (_, solver) = super::solver(context, self.resources)?;
         let plan = solver.plan()?;
         if context.json { print_json(&plan) } else { print(|out| describe(out, &plan)) }
     }

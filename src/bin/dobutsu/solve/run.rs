@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use dobutsu_solver::{Board, Error, Kernel, Position, Solver, Status, Summary};
+use dobutsu_solver::{Error, Kernel, Position, Status, Summary};
 use serde_json::json;
 
 use crate::common::Context;
@@ -42,18 +42,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
-        let dir = context.dir_for(context.board.unwrap_or(Board::STANDARD))?;
+        let (dir, solver) = super::solver(context, self.resources)?;
         let interrupt = Interrupt::catch()?;
-        let mut solver = (self.resources.limit(Solver::new(&dir)))
+        let solver = solver
             .kernel(self.kernel.unwrap_or_else(Kernel::fastest))
             .checkpoint_every(self.checkpoint_every)
             .uncached(self.uncached)
             .restart(self.restart)
             .check_disk_space(!self.ignore_disk_space)
             .cancel_on(interrupt.flag());
-        if let Some(board) = context.board {
-            solver = solver.board(board);
-        }
         let mut meter = Meter::new();
         let outcome = solver.run(|event| meter.event(event));
         drop(meter);
