@@ -26,7 +26,12 @@
 //! [`Position`] has the rules, [`Solver`] makes a table, [`Table`] reads one, and [`Status`] watches
 //! a solve from outside.
 
+// The command line reaches the library as any other program would.
+extern crate self as dobutsu_solver;
+
 // Each module uses only those above it.
+mod board;
+
 mod error;
 
 mod rules;
@@ -53,12 +58,24 @@ pub mod encoding;
 
 pub mod study;
 
+pub mod notation;
+
+pub mod game;
+
+pub mod record;
+
+pub mod review;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
 pub use error::{Error, Result};
 pub use kernel::Kernel;
 pub use reach::Reachable;
-pub use rules::{Board, Ending, Kind, Move, Piece, Position, Side, Square, Value};
+pub use rules::{Board, Ending, Kind, Move, Piece, Position, Rules, Side, Square, Value};
 pub use solver::{Event, Phase, Plan, Progress, Solver, Summary, board_in};
 pub use status::{ChunkStatus, State, Status};
 pub use storage::default_dir;
-pub use table::{Count, Line, LineEnd, Probe, RatedMove, Stats, Table};
+pub use table::{Count, Line, LineEnd, Lookup, Probe, RatedMove, Stats, Table};
 pub use verify::{Cure, Damage, Verification, Verifier, WrongValue};

@@ -84,7 +84,7 @@ pub(crate) struct Symmetry {
 
 impl Symmetry {
     pub fn map(self, square: Square) -> Square {
-        let square = if self.turn { self.board.rotate(square) } else { square };
+        let square = if self.turn { self.board.flip(square) } else { square };
         if self.mirror { square.mirrored() } else { square }
     }
 

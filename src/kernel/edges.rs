@@ -106,8 +106,10 @@ impl Neighbourhood {
 
     fn new(board: Board, layer: Layer, successors: bool) -> Neighbourhood {
         let Layer { lions, pieces } = layer;
-        let around =
-            |square| Piece { side: Side::Sente, kind: Kind::Lion }.targets(square) & board.mask();
+        let around = |square| {
+            crate::Rules::NORMAL.targets(Piece { side: Side::Sente, kind: Kind::Lion }, square)
+                & board.mask()
+        };
         let mut sources = Vec::new();
         let mut next_slot = 0;
         let mut frame = |lion: Square| {

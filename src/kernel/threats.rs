@@ -46,7 +46,9 @@ impl Threats {
     #[inline(always)]
     pub fn new(lions: Lions, occupied: u32) -> Threats {
         const FAR_RANK: u32 = 0b111;
-        let around = |square| Piece { side: Side::Sente, kind: Kind::Lion }.targets(square);
+        let around = |square| {
+            crate::Rules::NORMAL.targets(Piece { side: Side::Sente, kind: Kind::Lion }, square)
+        };
         let tries = around(lions.mover) & FAR_RANK & !around(lions.waiter);
         Threats {
             on_lion: watchers(occupied, Side::Sente, lions.waiter),

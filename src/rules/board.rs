@@ -3,19 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
-
-use super::Side;
+use super::{Board, Side};
 use crate::error::{Error, Result};
 
 /// Squares on the largest board.
 pub(crate) const MAX_SQUARES: usize = 24;
-
-/// A board of three files and three to eight ranks, written `4x3`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Board {
-    ranks: u8,
-}
 
 impl Board {
     /// The game as it is sold: four ranks.
@@ -66,15 +58,13 @@ impl Board {
         0b111 << (3 * self.far_rank(side))
     }
 
-    /// Where a square lands when the board is given a half turn.
-    pub(crate) fn rotate(self, square: Square) -> Square {
-        Square(self.ranks * 3 - 1 - square.0)
+    /// Where a square lands when the board is flipped: given a half turn.
+    pub(crate) fn flip(self, square: Square) -> Square {
+        Square(self.flip_squares(square.bit()).trailing_zeros() as u8)
     }
-}
 
-impl fmt::Display for Board {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}x3", self.ranks))
+    pub(crate) fn flip_squares(self, squares: u32) -> u32 {
+        squares.reverse_bits() >> (32 - self.square_count())
     }
 }
 
@@ -93,12 +83,6 @@ impl FromStr for Board {
                 "{text:?} is not a board; use 3x3, 4x3, and so on to 8x3"
             ))
         })
-    }
-}
-
-impl Serialize for Board {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }
 
@@ -132,7 +116,7 @@ impl Square {
     }
 
     pub(crate) fn mirrored(self) -> Square {
-        Square(self.0 + 2 - 2 * self.file())
+        Square(mirror_squares(self.bit()).trailing_zeros() as u8)
     }
 }
 
@@ -152,6 +136,12 @@ impl FromStr for Square {
         };
         square.ok_or_else(|| Error::InvalidArgument(format!("{text:?} is not a square such as b2")))
     }
+}
+
+/// Reflects a set of squares left to right.
+pub(crate) fn mirror_squares(squares: u32) -> u32 {
+    const FILE_A: u32 = 0o11111111;
+    (squares & FILE_A) << 2 | squares & FILE_A << 1 | (squares >> 2) & FILE_A
 }
 
 /// The squares of a bit mask, lowest first.

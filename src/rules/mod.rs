@@ -1,15 +1,29 @@
-//! The plain rules, one position at a time. The solver's kernel is checked against these.
+//! The rules, each stated once, for one position at a time. The kernel's tables are derived from
+//! these statements, and its results are checked against them.
 
 mod board;
+mod endings;
 mod moves;
+mod normal;
 mod piece;
 mod position;
+mod rule_set;
+mod serial;
+mod spec;
+mod steps;
 mod text;
 mod value;
 
-pub use board::{Board, Square};
-pub(crate) use board::{MAX_SQUARES, squares_in};
+pub use board::Square;
+pub(crate) use board::{MAX_SQUARES, mirror_squares, squares_in};
+pub use endings::Ending;
+pub(crate) use endings::Standing;
 pub use moves::Move;
+pub(crate) use moves::step_promotes;
 pub use piece::{Kind, Piece, Side};
-pub use position::{Ending, Position};
+pub use position::Position;
+pub use rule_set::Rules;
+pub(crate) use steps::neighbours;
 pub use value::Value;
+
+pub use crate::board::Board;

@@ -1,8 +1,6 @@
-//! Sides, pieces and how each piece steps.
+//! Sides and pieces.
 
 use std::fmt;
-
-use super::{MAX_SQUARES, Square};
 
 /// A player. Sente moves first, and up the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -58,17 +56,6 @@ impl Kind {
     pub fn unpromoted(self) -> Kind {
         if self == Kind::Hen { Kind::Chick } else { self }
     }
-
-    const fn can_step(self, sideways: i8, forward: i8) -> bool {
-        let straight = sideways == 0 || forward == 0;
-        match self {
-            Kind::Chick => sideways == 0 && forward == 1,
-            Kind::Giraffe => straight,
-            Kind::Elephant => !straight,
-            Kind::Hen => straight || forward == 1,
-            Kind::Lion => true,
-        }
-    }
 }
 
 impl fmt::Display for Kind {
@@ -101,35 +88,4 @@ impl Piece {
         let side = if letter.is_ascii_uppercase() { Side::Sente } else { Side::Gote };
         Some(Piece { side, kind })
     }
-
-    /// Whether this piece goes from one square to the other in a step.
-    pub fn reaches(self, from: Square, to: Square) -> bool {
-        self.targets(from) & to.bit() != 0
-    }
-
-    /// The squares one step away, on the largest board.
-    pub(crate) fn targets(self, from: Square) -> u32 {
-        TARGETS[self.side as usize][self.kind as usize][from.index()]
-    }
-}
-
-static TARGETS: [[[u32; MAX_SQUARES]; 5]; 2] = [targets_facing(-1), targets_facing(1)];
-
-const fn targets_facing(ahead: i8) -> [[u32; MAX_SQUARES]; 5] {
-    let mut table = [[0; MAX_SQUARES]; 5];
-    let mut pair = 0;
-    while pair < MAX_SQUARES * MAX_SQUARES {
-        let (from, to) = ((pair / MAX_SQUARES) as i8, (pair % MAX_SQUARES) as i8);
-        let (sideways, forward) = (to % 3 - from % 3, (to / 3 - from / 3) * ahead);
-        let adjacent = from != to && sideways.abs() <= 1 && forward.abs() <= 1;
-        let mut kind = 0;
-        while adjacent && kind < 5 {
-            if Kind::ALL[kind].can_step(sideways, forward) {
-                table[kind][from as usize] |= 1 << to;
-            }
-            kind += 1;
-        }
-        pair += 1;
-    }
-    table
 }

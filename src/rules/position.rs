@@ -1,13 +1,14 @@
-//! A position, and what the rules alone say about it.
+//! Where the pieces are, whatever the rules.
 
-use super::{Board, Kind, Piece, Side, Square, Value, squares_in};
+use super::{Board, Kind, Piece, Side, Square, mirror_squares, squares_in};
 use crate::error::{Error, Result};
 
 /// The pieces, the hands and the side to move.
 ///
 /// It always holds the full set of eight pieces, except that playing a lion's capture leaves a
 /// finished position without that lion. It parses from and prints as a position string, such as
-/// `S/gle/-c-/-C-/ELG/-`.
+/// `S/gle/-c-/-C-/ELG/-`. Its own methods follow the normal rules; [`Rules`](super::Rules) has the
+/// same ones for any.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
     board: Board,
@@ -19,24 +20,6 @@ pub struct Position {
     pub(super) hands: [[u8; 3]; 2],
 }
 
-/// How a game was won.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    /// This side captured the lion.
-    Capture(Side),
-    /// This side's lion reached its far rank and was not captured.
-    Try(Side),
-}
-
-impl Ending {
-    /// The side that won.
-    pub fn winner(self) -> Side {
-        match self {
-            Ending::Capture(side) | Ending::Try(side) => side,
-        }
-    }
-}
-
 impl Position {
     /// A position from its pieces on the board and in hand, which must make one full set.
     pub fn new(
@@ -44,6 +27,17 @@ impl Position {
         turn: Side,
         on_board: impl IntoIterator<Item = (Square, Piece)>,
         in_hand: impl IntoIterator<Item = Piece>,
+    ) -> Result<Position> {
+        Position::set_up(board, turn, on_board, in_hand, 0)
+    }
+
+    /// As [`Position::new`], but the side to move has lost so many lions.
+    pub(super) fn set_up(
+        board: Board,
+        turn: Side,
+        on_board: impl IntoIterator<Item = (Square, Piece)>,
+        in_hand: impl IntoIterator<Item = Piece>,
+        captured_lions: u32,
     ) -> Result<Position> {
         let mut position = Position::empty(board, turn);
         for (square, piece) in on_board {
@@ -64,7 +58,7 @@ impl Position {
             }
             position.give(piece);
         }
-        position.check_full_set()?;
+        position.check_full_set(captured_lions)?;
         Ok(position)
     }
 
@@ -73,7 +67,7 @@ impl Position {
         let mut position = Position::empty(board, Side::Sente);
         let mut set_up = |square: Square, kind| {
             position.put(square, Piece { side: Side::Gote, kind });
-            position.put(board.rotate(square), Piece { side: Side::Sente, kind });
+            position.put(board.flip(square), Piece { side: Side::Sente, kind });
         };
         set_up(Square(0), Kind::Giraffe);
         set_up(Square(1), Kind::Lion);
@@ -116,14 +110,6 @@ impl Position {
         squares_in(self.squares_of(side, Kind::Lion)).next()
     }
 
-    /// Whether a piece of `side` could step onto the square.
-    pub fn attacks(&self, side: Side, square: Square) -> bool {
-        // Steps are symmetric: look from the target with the other side's piece.
-        Kind::ALL.into_iter().any(|kind| {
-            Piece { side: side.opponent(), kind }.targets(square) & self.squares_of(side, kind) != 0
-        })
-    }
-
     /// The same pieces with `turn` to move.
     pub fn with_turn(&self, turn: Side) -> Position {
         Position { turn, ..*self }
@@ -131,48 +117,20 @@ impl Position {
 
     /// The position reflected left to right, which has the same value.
     pub fn mirrored(&self) -> Position {
-        const FILE_A: u32 = 0o11111111;
-        let mirror = |m: u32| (m & FILE_A) << 2 | m & FILE_A << 1 | (m >> 2) & FILE_A;
-        Position { sides: self.sides.map(mirror), kinds: self.kinds.map(mirror), ..*self }
+        let (sides, kinds) = (self.sides.map(mirror_squares), self.kinds.map(mirror_squares));
+        Position { sides, kinds, ..*self }
     }
 
     /// The position given a half turn with the sides exchanged, which has the same value.
     pub fn turned(&self) -> Position {
-        let rotate = |mask: u32| mask.reverse_bits() >> (32 - self.board.square_count());
+        let flip = |squares| self.board.flip_squares(squares);
         Position {
             board: self.board,
             turn: self.turn.opponent(),
-            sides: [rotate(self.sides[1]), rotate(self.sides[0])],
-            kinds: self.kinds.map(rotate),
+            sides: [flip(self.sides[1]), flip(self.sides[0])],
+            kinds: self.kinds.map(flip),
             hands: [self.hands[1], self.hands[0]],
         }
-    }
-
-    /// How the game has ended, if it has. Repetition depends on a game's history, so is not seen.
-    pub fn ending(&self) -> Option<Ending> {
-        let (mover, waiter) = (self.turn, self.turn.opponent());
-        match (self.lion(mover), self.lion(waiter)) {
-            (None, _) => Some(Ending::Capture(waiter)),
-            (_, None) => Some(Ending::Capture(mover)),
-            (Some(own), _) if own.rank() == self.board.far_rank(mover) => Some(Ending::Try(mover)),
-            (_, Some(other)) if other.rank() == self.board.far_rank(waiter) => {
-                (!self.attacks(mover, other)).then_some(Ending::Try(waiter))
-            }
-            _ => None,
-        }
-    }
-
-    /// The value, if the rules alone give it: the game is over, or is won with the next move.
-    pub fn immediate_value(&self) -> Option<Value> {
-        if let Some(ending) = self.ending() {
-            return Some(if ending.winner() == self.turn { Value::Win(0) } else { Value::Loss(0) });
-        }
-        let (mover, waiter) = (self.turn, self.turn.opponent());
-        let lion_steps = Piece { side: mover, kind: Kind::Lion }.targets(self.lion(mover)?);
-        let tries = lion_steps & self.board.far_rank_mask(mover) & !self.sides[mover as usize];
-        let wins = self.attacks(mover, self.lion(waiter)?)
-            || squares_in(tries).any(|square| !self.attacks(waiter, square));
-        wins.then_some(Value::Win(1))
     }
 
     /// A board without pieces, for callers that go on to place a full set.
@@ -207,10 +165,10 @@ impl Position {
         Piece { side, kind: Kind::ALL[kind] }
     }
 
-    fn check_full_set(&self) -> Result<()> {
+    fn check_full_set(&self, captured_lions: u32) -> Result<()> {
         for side in [Side::Sente, Side::Gote] {
             let lions = self.squares_of(side, Kind::Lion).count_ones();
-            if lions != 1 {
+            if lions + if side == self.turn { captured_lions } else { 0 } != 1 {
                 return Err(Error::InvalidPosition(format!(
                     "{side} must have one lion on the board, not {lions}"
                 )));

@@ -3,8 +3,6 @@
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
-
 use super::{Board, Kind, Piece, Position, Side, Square};
 use crate::error::{Error, Result};
 
@@ -40,12 +38,6 @@ impl fmt::Debug for Position {
     }
 }
 
-impl Serialize for Position {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
 impl FromStr for Position {
     type Err = Error;
 
@@ -53,13 +45,20 @@ impl FromStr for Position {
     fn from_str(text: &str) -> Result<Position> {
         let visible = text.chars().filter(|&c| !c.is_whitespace() && c != '\u{feff}');
         let text: String = visible.take(LONGEST).collect();
-        read(&text)
+        read(&text, 0)
             .map_err(|reason| Error::InvalidPosition(format!("bad position {text:?}: {reason}")))
     }
 }
 
-fn read(text: &str) -> Result<Position, String> {
-    let fields: Vec<&str> = text.split('/').collect();
+impl Position {
+    /// Reads any position that prints so, which includes the one after a lion's capture.
+    pub(crate) fn read_printed(text: &str) -> Result<Position> {
+        text.parse().or_else(|error| read(text, 1).map_err(|_| error))
+    }
+}
+
+fn read(text: &str, captured_lions: u32) -> Result<Position, String> {
+    let fields: Vec<&str> = text.splitn(LONGEST, '/').collect();
     let shape = || format!("write the side to move, 3 to 8 ranks and the hands, as in {EXAMPLE}");
     let [turn, ranks @ .., hands] = &fields[..] else { return Err(shape()) };
     let turn = match *turn {
@@ -88,7 +87,8 @@ fn read(text: &str) -> Result<Position, String> {
         }
         _ => hands.chars().map(read_piece).collect::<Result<_, _>>()?,
     };
-    Position::new(board, turn, on_board, in_hand).map_err(|error| error.to_string())
+    let position = Position::set_up(board, turn, on_board, in_hand, captured_lions);
+    position.map_err(|error| error.to_string())
 }
 
 fn read_piece(letter: char) -> Result<Piece, String> {

@@ -3,8 +3,6 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
-
 /// The result of best play for the side to move, with the plies until the game ends.
 ///
 /// A better value is greater: quick wins, slow wins, the draw, slow losses, quick losses.
@@ -82,14 +80,5 @@ impl fmt::Display for Value {
             Some(plies) => f.pad(&format!("{} in {plies}", self.result())),
             None => f.pad(self.result()),
         }
-    }
-}
-
-impl Serialize for Value {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Value", 2)?;
-        fields.serialize_field("result", self.result())?;
-        fields.serialize_field("plies", &self.plies())?;
-        fields.end()
     }
 }

@@ -41,7 +41,7 @@ impl Studies {
         let parts = self.for_each_slice(progress, Vec::<Tally>::new, |by_moves, slice| {
             let mut visit = |address: Address, value| {
                 let (position, mut moves) = (address.position(self.table().board()), 0);
-                position.for_each_move(|_| moves += 1);
+                crate::Rules::NORMAL.for_each_move(&position, |_| moves += 1);
                 if moves + 1 >= by_moves.len() {
                     by_moves.resize(moves + 1, Tally::default());
                     examples.offer(&position, moves);

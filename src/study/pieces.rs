@@ -130,7 +130,10 @@ impl Studies {
 
 fn mobility(board: Board, kind: Kind) -> u32 {
     let piece = Piece { side: Side::Sente, kind };
-    board.squares().map(|from| (piece.targets(from) & board.mask()).count_ones()).sum()
+    board
+        .squares()
+        .map(|from| (crate::Rules::NORMAL.targets(piece, from) & board.mask()).count_ones())
+        .sum()
 }
 
 fn is_quiet(position: &Position) -> bool {
@@ -139,7 +142,8 @@ fn is_quiet(position: &Position) -> bool {
             Kind::ALL.map(|kind| position.squares_of(side.opponent(), kind)).iter().sum();
         Kind::ALL.into_iter().all(|kind| {
             let mut squares = squares_in(position.squares_of(side, kind));
-            squares.all(|from| Piece { side, kind }.targets(from) & enemies == 0)
+            squares
+                .all(|from| crate::Rules::NORMAL.targets(Piece { side, kind }, from) & enemies == 0)
         })
     })
 }

@@ -86,6 +86,7 @@ impl Table {
 }
 
 impl Lookup<'_> {
+    /// As [`Table::probe`].
     pub fn probe(&mut self, position: &Position) -> Result<Probe> {
         let value = self.value(position)?;
         let rate = |mv| {

@@ -12,9 +12,9 @@ use crate::rules::{Position, Value};
 /// More than a kept block takes beside its values: its cells' lanes, and its place in the map.
 const BLOCK_OVERHEAD: usize = 5632;
 
-/// One thread's way into a table. It takes at most `capacity` times [`StoredBlock::LARGEST`],
+/// One thread's way into a table. It takes at most `capacity` times the largest,
 /// and keeps one file open.
-pub(crate) struct Lookup<'a> {
+pub struct Lookup<'a> {
     table: &'a Table,
     /// The bytes that the blocks may take, and those that they do.
     room: usize,
@@ -27,7 +27,7 @@ pub(crate) struct Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
-    pub fn new(table: &'a Table, capacity: usize) -> Lookup<'a> {
+    pub(crate) fn new(table: &'a Table, capacity: usize) -> Lookup<'a> {
         Lookup {
             table,
             room: capacity.saturating_mul(StoredBlock::LARGEST),
@@ -39,6 +39,7 @@ impl<'a> Lookup<'a> {
         }
     }
 
+    /// As [`Table::value`].
     pub fn value(&mut self, position: &Position) -> Result<Value> {
         let (held, wanted) = (self.table.board(), position.board());
         if held != wanted {

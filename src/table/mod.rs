@@ -12,13 +12,13 @@ use std::path::Path;
 pub use analysis::{Line, LineEnd, Probe, RatedMove};
 pub(crate) use block::{Packer, StoredBlock, block_count, sets_per_block};
 pub(crate) use chunk_file::{ChunkReader, ChunkWriter, board_of_chunks};
-pub(crate) use lookup::Lookup;
+pub use lookup::Lookup;
 pub(crate) use manifest::{ChunkRecord, Ledger, Manifest};
 pub use stats::{Count, Stats};
 
 use crate::error::{Error, Result};
 use crate::index::{Chunk, Layout};
-use crate::rules::{Board, Position, Value};
+use crate::rules::{Board, Position, Rules, Value};
 use crate::storage::{Directory, Disk};
 
 /// A solved board, open for questions. It holds no file open, and threads can share it.
@@ -47,6 +47,16 @@ impl Table {
     /// The board that it answers for.
     pub fn board(&self) -> Board {
         self.layout.board()
+    }
+
+    /// The rules that it was solved under.
+    pub fn rules(&self) -> Rules {
+        Rules::NORMAL
+    }
+
+    /// A way to look up many positions, which keeps what it last read.
+    pub fn lookup(&self) -> Lookup<'_> {
+        Lookup::new(self, 32)
     }
 
     /// The directory that it is in.

@@ -57,7 +57,7 @@ fn check_block(
 
 fn best_move(position: &Position, lookup: &mut Lookup) -> Result<Value> {
     let (mut best, mut failure) = (NO_MOVE, None);
-    position.for_each_move(|mv| match lookup.value(&position.after(mv)) {
+    crate::Rules::NORMAL.for_each_move(&position, |mv| match lookup.value(&position.after(mv)) {
         Ok(value) => best = best.max(value.for_previous_mover()),
         Err(error) => failure = Some(error),
     });

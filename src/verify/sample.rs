@@ -144,7 +144,7 @@ impl<'a, 'w> Batch<'a, 'w> {
         }
         let position = address.position(self.table.board());
         let mut best = position.immediate_value().unwrap_or(NO_MOVE);
-        position.for_each_move(|mv| {
+        crate::Rules::NORMAL.for_each_move(&position, |mv| {
             let after = position.after(mv);
             if let Some(value) = after.immediate_value() {
                 best = best.max(value.for_previous_mover());

@@ -62,7 +62,7 @@ fn every_response_carries_the_security_policy() {
 #[test]
 fn every_asset_is_built_in() {
     let server = Server::start(&solved("3x3"), &[]);
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/bin/dobutsu/web/assets");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/cli/web/assets");
     for folder in ["art", "common", "explorer", "progress"] {
         for file in fs::read_dir(root.join(folder)).unwrap().map(Result::unwrap) {
             let name = file.file_name().into_string().unwrap();

@@ -1,0 +1,59 @@
+//! Arguments that name a file, standard input or the text itself.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::Context as _;
+use dobutsu_solver::Position;
+
+use crate::cli::common::exit::BadInput;
+use dobutsu_solver::notation::{Notation, read_position, text};
+
+const LARGEST_POSITION_FILE: usize = 4096;
+
+/// The position that an argument spells out, or that is in the file it names (`-`: standard input).
+pub fn load_position(argument: &str, hint: Option<Notation>) -> anyhow::Result<Position> {
+    let path = Path::new(argument);
+    match read_position(argument, hint) {
+        Ok(position) => return Ok(position),
+        Err(_) if argument == "-" || path.exists() => {}
+        // Tanaka's text may begin with `-`, so the parser of arguments lets such words through.
+        Err(_) if argument.starts_with("--") && !argument.contains('/') => {
+            return Err(BadInput(format!("unknown option {argument}; see --help")).into());
+        }
+        Err(_) if has_file_extension(path) => {
+            return Err(BadInput(format!("there is no file {}", text::quote(argument))).into());
+        }
+        Err(error) => return Err(error.into()),
+    }
+    let bytes = read_input(path, LARGEST_POSITION_FILE)?;
+    if bytes.len() > LARGEST_POSITION_FILE {
+        return Err(BadInput(format!(
+            "{argument} has over {LARGEST_POSITION_FILE} bytes, too many for one position; \
+             `dobutsu probe -` reads many, and `dobutsu review` reads a game"
+        ))
+        .into());
+    }
+    let source = if argument == "-" { "standard input" } else { argument };
+    read_position(&text::decode(&bytes), hint).with_context(|| source.to_owned())
+}
+
+/// The bytes of a file (`-`: standard input), cut off one byte past the limit.
+pub fn read_input(path: &Path, limit: usize) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut read = |input: &mut dyn Read| input.take(limit as u64 + 1).read_to_end(&mut bytes);
+    if path == Path::new("-") {
+        read(&mut io::stdin().lock()).context("cannot read the input")?;
+    } else {
+        File::open(path)
+            .and_then(|mut file| read(&mut file))
+            .map_err(|cause| BadInput(format!("cannot read {}: {cause}", path.display())))?;
+    }
+    Ok(bytes)
+}
+
+fn has_file_extension(path: &Path) -> bool {
+    let extension = path.extension().map_or(&[][..], |extension| extension.as_encoded_bytes());
+    !extension.is_empty() && extension.iter().all(u8::is_ascii_alphabetic)
+}

@@ -1,0 +1,148 @@
+//! `dobutsu verify`.
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
+use std::num::NonZeroU64;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::anyhow;
+use dobutsu_solver::{Cure, Event, Verification, Verifier};
+use serde::Serialize;
+
+use crate::cli::common::Context;
+use crate::cli::common::output::{grouped, print, print_json, time_span};
+use crate::cli::common::progress::Meter;
+use crate::cli::common::resources::Resources;
+
+/// The most files that the closing message names. The report before it names them all.
+const MOST_NAMED: usize = 5;
+
+/// A check that ends sooner shows no progress.
+const SILENT_FOR: Duration = Duration::from_millis(500);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also derive this many random stored values from their successors
+    #[arg(long, value_name = "N", conflicts_with = "full")]
+    sample: Option<NonZeroU64>,
+
+    /// Draw the sample that this number stands for [default: a new one each time]
+    #[arg(long, value_name = "S", requires = "sample", conflicts_with = "full")]
+    seed: Option<u64>,
+
+    /// Also derive every position's value, which proves the table
+    #[arg(long)]
+    full: bool,
+
+    #[command(flatten)]
+    resources: Resources,
+}
+
+#[derive(Serialize)]
+struct Report {
+    ok: bool,
+    #[serde(flatten)]
+    found: Verification,
+    seed: Option<u64>,
+    seconds: f64,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        let (dir, started) = (context.dir()?, Instant::now());
+        // Short enough to type again, and for JavaScript to read exactly.
+        let new_seed = || RandomState::new().hash_one(()) >> 32;
+        let seed = self.sample.map(|_| self.seed.unwrap_or_else(new_seed));
+        let mut meter = Meter::new();
+        let found = self.verifier(&dir, seed).run(|event| {
+            if let Event::Progress(progress) = event
+                && started.elapsed() >= SILENT_FOR
+            {
+                let left = progress.time_left.map(|left| time_span(left.as_secs_f64()));
+                let left = left.map(|left| format!(", about {left} left")).unwrap_or_default();
+                meter.show(progress.share_done, &format!("verifying{left}"));
+            }
+        })?;
+        drop(meter);
+        let seconds = started.elapsed().as_secs_f64();
+        let report = Report { ok: found.is_sound(), found, seed, seconds };
+        let printed = if context.json {
+            print_json(&report)
+        } else {
+            print(|out| self.describe(out, &report))
+        };
+        // A closed pipe must not turn a failed check into a success.
+        if report.ok { printed } else { Err(verdict(&report.found, &dir)) }
+    }
+
+    fn verifier(&self, dir: &Path, seed: Option<u64>) -> Verifier {
+        let mut verifier = match self.sample.zip(seed) {
+            Some((size, seed)) => Verifier::new(dir).sample(size.get(), seed),
+            None if self.full => Verifier::new(dir).full(),
+            None => Verifier::new(dir),
+        };
+        if let Some(bytes) = self.resources.memory {
+            verifier = verifier.memory(bytes);
+        }
+        if let Some(threads) = self.resources.threads {
+            verifier = verifier.threads(threads.get());
+        }
+        verifier
+    }
+
+    fn describe(&self, out: &mut dyn Write, report: &Report) -> io::Result<()> {
+        let found = &report.found;
+        let verdict = if report.ok { "passes" } else { "fails" };
+        writeln!(out, "The {} table {verdict} the check.", found.board)?;
+        for damage in &found.damaged {
+            writeln!(out, "Damaged  {}: {}", damage.file.display(), damage.reason)?;
+        }
+        for wrong in &found.examples {
+            let (position, stored, derived) = (wrong.position, wrong.stored, wrong.derived);
+            writeln!(out, "Wrong    {position} has {stored}, but its moves give {derived}")?;
+            writeln!(out, "         in {}", wrong.file.display())?;
+        }
+        let (values, derived) = (grouped(found.values), grouped(found.derived));
+        writeln!(out, "Read     {values} stored values under valid checksums")?;
+        if found.derived > 0 {
+            let seed = report.seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
+            let wrong = grouped(found.wrong);
+            writeln!(out, "Derived  {derived} of them{seed}, {wrong} wrong")?;
+        } else if self.full || self.sample.is_some() {
+            writeln!(out, "Derived  none: that needs every file")?;
+        }
+        writeln!(
+            out,
+            "Digest   {}",
+            found.digest.as_deref().unwrap_or("none: that needs every file")
+        )?;
+        writeln!(out, "Time     {}", time_span(report.seconds))
+    }
+}
+
+/// Names the files at fault, and the way out.
+fn verdict(found: &Verification, dir: &Path) -> anyhow::Error {
+    let damaged = found.damaged.iter().map(|damage| &damage.file);
+    let mut files: Vec<_> = damaged.chain(found.examples.iter().map(|wrong| &wrong.file)).collect();
+    files.sort();
+    files.dedup();
+    let name = |file: &Path| file.strip_prefix(dir).unwrap_or(file).display().to_string();
+    let mut names: Vec<String> = files.iter().take(MOST_NAMED).map(|file| name(file)).collect();
+    if files.len() > MOST_NAMED {
+        names.push(format!("and {} more", files.len() - MOST_NAMED));
+    }
+    let needs = |cure| found.damaged.iter().any(|damage| damage.cure == cure);
+    let cure = if found.wrong > 0 || needs(Cure::Restart) {
+        "its checksums do not show this, so make it again with `dobutsu solve --restart`"
+    } else {
+        match (needs(Cure::Solve), needs(Cure::Reach)) {
+            (true, true) => {
+                "run `dobutsu solve` and then `dobutsu stats --reachable` to rebuild it"
+            }
+            (false, true) => "run `dobutsu stats --reachable` to rebuild that file",
+            _ => "run `dobutsu solve` on that directory to rebuild it",
+        }
+    };
+    anyhow!("the table in {} is damaged ({}); {cure}", dir.display(), names.join(", "))
+}

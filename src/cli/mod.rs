@@ -1,0 +1,75 @@
+//! The `dobutsu` command: arguments, printing and transport. It uses only the library's public
+//! interface, by the crate's name.
+
+pub(crate) mod common;
+mod engine;
+mod inspect;
+mod lookup;
+mod manual;
+mod research;
+mod review;
+mod solve;
+#[cfg(feature = "serve")]
+mod web;
+
+use std::ffi::OsString;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::common::Context;
+
+/// Runs a command line, whose first word is the program's name, and gives its exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    common::exit::report(Cli::parse_from(arguments).run())
+}
+
+/// Solves Dobutsu Shogi exactly, in little memory, and answers any position
+#[derive(Parser)]
+#[command(name = "dobutsu", version, max_term_width = 100)]
+#[command(
+    after_help = "Exit status: 0 on success, 2 for bad usage or input, 1 for any other failure."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    #[command(flatten)]
+    context: Context,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Solve(solve::Command),
+    #[command(flatten)]
+    Inspect(inspect::Command),
+    #[command(flatten)]
+    Lookup(lookup::Command),
+    #[command(flatten)]
+    Research(research::Command),
+    /// Rate every move of a game record, and say where the game was decided
+    Review(review::Args),
+    /// Play perfectly for a GUI or a bot, over USI or UCI
+    Engine(engine::Args),
+    #[cfg(feature = "serve")]
+    #[command(flatten)]
+    Web(web::Command),
+    #[command(flatten)]
+    Manual(manual::Command),
+}
+
+impl Cli {
+    fn run(self) -> anyhow::Result<()> {
+        match self.command {
+            Command::Solve(command) => command.run(&self.context),
+            Command::Inspect(command) => command.run(&self.context),
+            Command::Lookup(command) => command.run(&self.context),
+            Command::Research(command) => command.run(&self.context),
+            Command::Review(args) => args.run(&self.context),
+            Command::Engine(args) => args.run(&self.context),
+            #[cfg(feature = "serve")]
+            Command::Web(command) => command.run(&self.context),
+            Command::Manual(command) => command.run(&self.context, Cli::command()),
+        }
+    }
+}

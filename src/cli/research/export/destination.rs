@@ -1,0 +1,105 @@
+//! Where an export goes: a file that appears only when complete, or a stream.
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context as _;
+use dobutsu_solver::Error;
+use tempfile::NamedTempFile;
+
+use crate::cli::common::exit::BadInput;
+
+enum Sink {
+    Stdout(io::Stdout),
+    /// A named pipe or a device, which must not be replaced.
+    Special(File),
+    /// Dropping it deletes the partial file.
+    Staged(NamedTempFile, PathBuf),
+}
+
+pub struct Destination {
+    sink: Sink,
+    name: String,
+}
+
+impl Destination {
+    /// Opens the way to `path`, unless its disk has no room for `bytes`.
+    pub fn open(path: &Path, bytes: u64) -> anyhow::Result<Destination> {
+        if names_stdout(path) {
+            return Ok(Destination { sink: Sink::Stdout(io::stdout()), name: "the output".into() });
+        }
+        let name = path.display().to_string();
+        let sink = if is_stream(path) {
+            let file = File::options().write(true).open(path);
+            Sink::Special(file.with_context(|| format!("cannot open {name}"))?)
+        } else {
+            // A link keeps leading to the file.
+            stage(fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), bytes)?
+        };
+        Ok(Destination { sink, name })
+    }
+
+    pub fn is_stdout(&self) -> bool {
+        matches!(self.sink, Sink::Stdout(_))
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        match &self.sink {
+            Sink::Stdout(out) => out.is_terminal(),
+            Sink::Special(file) => file.is_terminal(),
+            Sink::Staged(..) => false,
+        }
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> anyhow::Result<()> {
+        let out: &mut dyn Write = match &mut self.sink {
+            Sink::Stdout(out) => out,
+            Sink::Special(file) => file,
+            Sink::Staged(file, _) => file.as_file_mut(),
+        };
+        out.write_all(bytes).with_context(|| format!("cannot write {}", self.name))
+    }
+
+    pub fn finish(self) -> anyhow::Result<()> {
+        let finished = match self.sink {
+            Sink::Stdout(mut out) => out.flush(),
+            Sink::Special(_) => Ok(()),
+            // The content must be durable before the name leads to it.
+            Sink::Staged(file, path) => (file.as_file().sync_all())
+                .and_then(|()| file.persist(path).map(drop).map_err(|failure| failure.error)),
+        };
+        finished.with_context(|| format!("cannot write {}", self.name))
+    }
+}
+
+fn names_stdout(path: &Path) -> bool {
+    path == Path::new("-") || path == Path::new("/dev/stdout")
+}
+
+/// Whether the path leads to standard output, a named pipe or a device.
+pub fn is_stream(path: &Path) -> bool {
+    names_stdout(path) || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+fn stage(path: PathBuf, needed: u64) -> anyhow::Result<Sink> {
+    let ends_in_separator = path.to_string_lossy().ends_with(std::path::is_separator);
+    if path.is_dir() || ends_in_separator || path.file_name().is_none() {
+        return Err(BadInput(format!("{} is a directory; name a file", path.display())).into());
+    }
+    let dir = path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    if !dir.is_dir() {
+        let missing = format!("there is no directory {}; make it first", dir.display());
+        return Err(BadInput(missing).into());
+    }
+    // Some file systems cannot say, and then a full disk fails the write instead.
+    if let Some(free) = fs4::available_space(dir).ok().filter(|&free| free < needed) {
+        let error = Error::DiskTooSmall { dir: dir.to_owned(), needed, free };
+        return Err(BadInput(error.to_string()).into());
+    }
+    // A plain `create_new` gives the user's usual permissions, not a temporary file's.
+    let file = (tempfile::Builder::new().prefix("dobutsu-export-").suffix(".partial"))
+        .make_in(dir, |path| File::create_new(path))
+        .with_context(|| format!("cannot create a file in {}", dir.display()))?;
+    Ok(Sink::Staged(file, path))
+}

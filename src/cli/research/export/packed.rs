@@ -1,0 +1,104 @@
+//! `dobutsu export --encoding`: two bits for each code.
+
+use std::path::Path;
+use std::str::FromStr;
+use std::time::Instant;
+
+use dobutsu_solver::encoding::{Encoding, Export};
+use serde_json::json;
+
+use super::{Destination, run_job};
+use crate::cli::common::Context;
+use crate::cli::common::exit::BadInput;
+use crate::cli::common::output::{grouped, note, print, time_span};
+use crate::cli::common::resources::Resources;
+
+/// `A..B`, either of which may be missing.
+#[derive(Clone, Copy, Default)]
+pub struct CodeRange {
+    start: Option<u64>,
+    end: Option<u64>,
+}
+
+impl FromStr for CodeRange {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<CodeRange, Self::Err> {
+        const FORM: &str = "write two whole numbers as in 1000..2000, which ends before 2000";
+        let bound = |text: &str| match text.trim() {
+            "" => Ok(None),
+            digits => digits.replace([',', '_'], "").parse().map(Some).map_err(|_| FORM),
+        };
+        let (start, end) = text.split_once("..").ok_or(FORM)?;
+        Ok(CodeRange { start: bound(start)?, end: bound(end)? })
+    }
+}
+
+pub fn export(
+    context: &Context,
+    resources: Resources,
+    encoding: Encoding,
+    range: CodeRange,
+    path: &Path,
+) -> anyhow::Result<()> {
+    let started = Instant::now();
+    let board = context.table()?.board();
+    let (start, end) = (range.start.unwrap_or(0), range.end.unwrap_or(encoding.codes(board)?));
+    let bytes = end.saturating_sub(start).div_ceil(4);
+    let (counts, is_stdout) = run_job(context, resources, path, |solver, meter| {
+        let mut export = Export::new(solver, encoding, start..end)?;
+        let mut out = Destination::open(path, bytes)?;
+        if out.is_terminal() {
+            let refusal = "binary output would garble the terminal; use -o FILE, or pipe it";
+            return Err(BadInput(refusal.into()).into());
+        }
+        let mut written = 0;
+        while let Some(piece) = export.next_bytes()? {
+            out.write(piece)?;
+            written += piece.len();
+            meter.show(written as f64 / bytes as f64, "exporting");
+        }
+        let is_stdout = out.is_stdout();
+        out.finish().map(|()| (export.exported(), is_stdout))
+    })?;
+
+    let seconds = started.elapsed().as_secs_f64();
+    let summary = if context.json {
+        let json = json!({
+            "board": board,
+            "encoding": encoding.name(),
+            "start": start,
+            "end": end,
+            "output": path.to_string_lossy(),
+            "bytes": bytes,
+            "codes": counts.codes,
+            "invalid": counts.invalid,
+            "won": counts.won,
+            "lost": counts.lost,
+            "drawn": counts.drawn,
+            "seconds": seconds,
+        });
+        json.to_string()
+    } else {
+        let [codes, bytes, valid, won, lost, drawn] = [
+            counts.codes,
+            bytes,
+            counts.codes - counts.invalid,
+            counts.won,
+            counts.lost,
+            counts.drawn,
+        ]
+        .map(grouped);
+        format!(
+            "Wrote {codes} {} codes as {bytes} bytes in {}.\n\
+             {valid} are valid: {won} won, {lost} lost, {drawn} drawn.",
+            encoding.name(),
+            time_span(seconds)
+        )
+    };
+    if is_stdout {
+        note(summary);
+        return Ok(());
+    }
+    print(|out| writeln!(out, "{summary}"))
+}

@@ -1,0 +1,29 @@
+//! The web page and its JSON API.
+
+mod api;
+mod assets;
+mod failure;
+mod guard;
+mod opponent;
+mod page;
+mod request;
+mod serve;
+mod tables;
+
+use clap::Subcommand;
+
+use crate::cli::common::Context;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Explore positions, review games and watch a solve in a browser
+    Serve(serve::Args),
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        match self {
+            Command::Serve(args) => args.run(context),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! What the page asks beyond the API, so that it need not know the rules. Not a stable interface.
+
+use axum::Router;
+use axum::extract::State;
+use axum::routing::{get, post};
+use dobutsu_solver::{Board, Ending, Kind, Piece, Position, Probe, Side, Square};
+use serde::Deserialize;
+use serde_json::{Map, Value as Json, json};
+
+use super::api::{Question, notation_names};
+use super::failure::Failure;
+use super::opponent::Opponent;
+use super::request::{Answer, Parameters, Upload, answer};
+use super::tables::Tables;
+use crate::cli::lookup::json;
+use crate::cli::review;
+use dobutsu_solver::game::Judge;
+use dobutsu_solver::notation::{Notation, read_position};
+use dobutsu_solver::record::{Game, LARGEST, LONGEST};
+
+const DRAWING_OCCURRENCE: u32 = 3;
+
+pub fn routes() -> Router<Tables> {
+    Router::new()
+        .route("/setup", get(setup))
+        .route("/turn", post(turn))
+        .route("/review", post(review))
+}
+
+async fn setup(State(tables): State<Tables>) -> Answer {
+    answer(move || {
+        let describe = |board| {
+            // A damaged table has no state. It is still listed, and says what is wrong when used.
+            let state = tables.status(Some(board)).ok().map(|status| status.state);
+            json!({ "board": board, "state": state })
+        };
+        let start = |board: Board| (board.to_string(), json!(Position::start(board)));
+        let steps = |kind| {
+            let piece = Piece { side: Side::Sente, kind };
+            (piece.letter().to_string(), json!(directions(piece)))
+        };
+        Ok(json!({
+            "boards": tables.boards().into_iter().map(describe).collect::<Vec<_>>(),
+            "usual": tables.usual_board(),
+            "starts": Board::all().map(start).collect::<Map<_, _>>(),
+            "steps": Kind::ALL.into_iter().map(steps).collect::<Map<_, _>>(),
+            "notations": notation_names(),
+            "largest": LARGEST,
+        }))
+    })
+    .await
+}
+
+/// The file and rank, from 0 to 2, of each square that a piece reaches from b2.
+fn directions(piece: Piece) -> Vec<[u8; 2]> {
+    let centre = Square::new(1, 1).expect("every board has b2");
+    let reached = Board::STANDARD.squares().filter(|&to| piece.reaches(centre, to));
+    reached.map(|to| [to.file(), to.rank()]).collect()
+}
+
+#[derive(Deserialize)]
+struct GameSoFar {
+    start: String,
+    moves: Vec<String>,
+    /// Present when the table is to move.
+    opponent: Option<Opponent>,
+}
+
+/// The probe of a game's last position, how the game has ended, and the opponent's reply.
+async fn turn(State(tables): State<Tables>, Upload(body): Upload) -> Answer {
+    answer(move || {
+        let game: GameSoFar = serde_json::from_slice(&body)
+            .map_err(|error| Failure::bad_input(format!("the request is not a game: {error}")))?;
+        if game.moves.len() > LONGEST {
+            return Err(Failure::bad_input(format!("a game has at most {LONGEST} plies")));
+        }
+        let mut position = read_position(&game.start, None)?;
+        let table = tables.open(position.board())?;
+        let mut judge = Judge::new(&table, DRAWING_OCCURRENCE);
+        let mut is_repeated = judge.visit(&position)?;
+        for text in &game.moves {
+            position = position.play(text.parse()?)?;
+            is_repeated = judge.visit(&position)?;
+        }
+        let probe = table.probe(&position)?;
+        let ending = ending(&position, &probe, is_repeated);
+        let reply = match game.opponent {
+            Some(opponent) if ending.is_none() => opponent.choose(&judge, &position)?,
+            _ => None,
+        };
+        let mut json = json::probe(&position, &probe, Notation::default());
+        json["ending"] = json!(ending);
+        json["reply"] = json!(reply.map(|mv| mv.to_string()));
+        Ok(json)
+    })
+    .await
+}
+
+fn ending(position: &Position, probe: &Probe, is_repeated: bool) -> Option<Json> {
+    let (by, winner) = match position.ending() {
+        Some(Ending::Capture(side)) => ("capture", Some(side)),
+        Some(Ending::Try(side)) => ("try", Some(side)),
+        None if probe.moves.is_empty() => ("no move", Some(position.turn().opponent())),
+        None if is_repeated => ("repetition", None),
+        None => return None,
+    };
+    Some(json!({ "by": by, "winner": winner.map(|side| side.to_string()) }))
+}
+
+/// The API's review, but its positions and played moves are always in our own notation.
+async fn review(
+    State(tables): State<Tables>,
+    Parameters(question): Parameters<Question>,
+    Upload(record): Upload,
+) -> Answer {
+    let hint = question.notation()?;
+    answer(move || {
+        let mut review = review::json(&record, hint, |board| tables.open(board))?;
+        let game = Game::read(&record, hint)?;
+        review["start"] = json!(game.start);
+        for (index, ply) in game.plies.iter().enumerate() {
+            review["moves"][index]["move"] = json!(ply.mv.to_string());
+            review["moves"][index]["position"] = json!(ply.after);
+        }
+        Ok(review)
+    })
+    .await
+}

@@ -1,0 +1,98 @@
+//! `dobutsu serve`.
+
+use std::io::{self, ErrorKind};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+
+use anyhow::Context as _;
+use axum::Router;
+use axum::http::StatusCode;
+use axum::middleware::{from_fn_with_state, map_response};
+use serde_json::json;
+use tokio::net::TcpListener;
+
+use super::failure::Failure;
+use super::tables::Tables;
+use super::{api, assets, guard, page};
+use crate::cli::common::Context;
+use crate::cli::common::exit::BadInput;
+use crate::cli::common::output::{note, print, print_json};
+
+/// Requests that may read tables at once. The rest wait, which bounds the memory in use.
+const READERS: usize = 4;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = 8078)]
+    port: u16,
+
+    /// The IP address to listen on; any but loopback lets other machines in, with no password
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    bind: IpAddr,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        let tables = Tables::new(context.clone())?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .max_blocking_threads(READERS)
+            .build()
+            .context("cannot start the server")?;
+        runtime.block_on(async {
+            let wanted = SocketAddr::new(self.bind, self.port);
+            let listener = TcpListener::bind(wanted).await.map_err(|e| cannot_listen(wanted, e))?;
+            let address = listener.local_addr()?;
+            announce(context, address)?;
+            if tables.boards().is_empty() {
+                note("There is no table yet. The page will notice when `dobutsu solve` starts.");
+            }
+            axum::serve(listener, routes(tables, address.ip())).await.context("the server failed")
+        })
+    }
+}
+
+fn routes(tables: Tables, bound: IpAddr) -> Router {
+    Router::new()
+        .nest("/api", api::routes())
+        .nest("/page", page::routes())
+        .merge(assets::routes())
+        .fallback(async || Failure::new(StatusCode::NOT_FOUND, "there is no such page"))
+        .method_not_allowed_fallback(async || {
+            Failure::new(StatusCode::METHOD_NOT_ALLOWED, "use a method that `Allow` lists")
+        })
+        .layer(from_fn_with_state(bound, guard::admit))
+        .layer(map_response(guard::add_headers))
+        .with_state(tables)
+}
+
+fn cannot_listen(address: SocketAddr, cause: io::Error) -> anyhow::Error {
+    let problem = format!("cannot listen on {address}: {cause}");
+    match cause.kind() {
+        ErrorKind::AddrNotAvailable => {
+            BadInput(format!("{problem}; give --bind an address of this machine")).into()
+        }
+        _ => anyhow::anyhow!("{problem}; choose another --port, or 0 for any free one"),
+    }
+}
+
+fn announce(context: &Context, mut address: SocketAddr) -> anyhow::Result<()> {
+    let bound = address.ip();
+    // Not every browser opens the address that means "all interfaces".
+    if bound.is_unspecified() {
+        address.set_ip(match bound {
+            IpAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
+            IpAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
+        });
+    }
+    let url = format!("http://{address}/");
+    if context.json {
+        print_json(&json!({ "url": url, "port": address.port() }))?;
+    } else {
+        print(|out| writeln!(out, "Serving {url} (Ctrl-C stops)"))?;
+    }
+    if !guard::is_loopback(bound) {
+        note(format_args!("Listening on {bound}: anyone who can reach this machine can use it."));
+    }
+    Ok(())
+}

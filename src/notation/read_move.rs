@@ -1,0 +1,178 @@
+//! Reads the text of a move, without looking at the position.
+
+use crate::{Board, Kind, Piece, Square};
+
+use super::written::{Origin, Written};
+use super::{Notation, japanese, sfen, tanaka};
+
+impl Notation {
+    /// What the text says, if it has the form of a move in this notation.
+    pub fn read_move(self, text: &str, board: Board) -> Option<Written> {
+        let chars: Vec<char> = text.chars().collect();
+        let square = |file, rank| self.read_square(board, file, rank);
+        match self {
+            Self::Lishogi | Self::FairySfen => {
+                coordinates(&chars, '*', square).or_else(|| site_list(&chars))
+            }
+            Self::FairyFen => coordinates(&chars, '@', square),
+            Self::Dobutsu => coordinates(&chars, '*', square).map(promotion_optional),
+            Self::Clausecker => clausecker(&chars, square),
+            Self::San => san(text, board),
+            Self::Tanaka => tanaka_move(text, square),
+            Self::Kif | Self::Book | Self::Mame => japanese::read(text, self),
+        }
+    }
+
+    /// Rewrites the squares in one of the library's messages as this notation names them.
+    pub fn rename_squares(self, board: Board, message: &str) -> String {
+        let rename = |part: &str| {
+            let word = part.trim_end_matches([' ', ',']);
+            match word.parse::<Square>() {
+                Ok(square) => self.square(board, square) + &part[word.len()..],
+                Err(_) => part.to_owned(),
+            }
+        };
+        message.split_inclusive([' ', ',']).map(rename).collect()
+    }
+
+    fn read_square(self, board: Board, file: char, rank: char) -> Option<Square> {
+        match self {
+            Self::Lishogi | Self::FairySfen => {
+                Square::new(numbered_file(file)?, offset(rank, 'a', 8)?)
+            }
+            Self::FairyFen | Self::San => {
+                Square::new(lettered_file(file)?, rising_rank(board, rank)?)
+            }
+            Self::Tanaka => Square::new(offset(file, 'A', 3)?, numbered_rank(rank)?),
+            _ => Square::new(lettered_file(file)?, numbered_rank(rank)?),
+        }
+    }
+}
+
+fn offset(symbol: char, first: char, count: u8) -> Option<u8> {
+    u8::try_from(symbol).ok()?.checked_sub(first as u8).filter(|&offset| offset < count)
+}
+
+pub(super) fn lettered_file(letter: char) -> Option<u8> {
+    offset(letter, 'a', 3)
+}
+
+/// Shogi numbers its files from Sente's right.
+pub(super) fn numbered_file(digit: char) -> Option<u8> {
+    offset(digit, '1', 3).map(|offset| 2 - offset)
+}
+
+pub(super) fn numbered_rank(digit: char) -> Option<u8> {
+    offset(digit, '1', 8)
+}
+
+/// Chess numbers its ranks from the first player's side.
+fn rising_rank(board: Board, digit: char) -> Option<u8> {
+    offset(digit, '1', board.ranks()).map(|offset| board.ranks() - 1 - offset)
+}
+
+fn written(kinds: &[Kind], origin: Origin, to: Square, promotes: bool) -> Option<Written> {
+    Some(Written {
+        side: None,
+        kinds: kinds.into(),
+        origin,
+        to: Some(to),
+        promotes: Some(promotes),
+    })
+}
+
+fn promotion_optional(written: Written) -> Written {
+    Written { promotes: written.promotes.filter(|&promotes| promotes), ..written }
+}
+
+fn without_plus(chars: &[char]) -> (&[char], bool) {
+    chars.strip_suffix(&['+']).map_or((chars, false), |rest| (rest, true))
+}
+
+/// USI and UCI: `2c2b`, `b3b4+`, `P*1b`, `C@c3`.
+fn coordinates(
+    chars: &[char],
+    drop_mark: char,
+    square: impl Fn(char, char) -> Option<Square>,
+) -> Option<Written> {
+    let (&[a, b, file, rank], promotes) = without_plus(chars) else { return None };
+    let to = square(file, rank)?;
+    if b == drop_mark {
+        return written(&[sfen::kind(a.to_ascii_uppercase())?], Origin::Hand, to, promotes);
+    }
+    written(&[], Origin::Square(square(a, b)?), to, promotes)
+}
+
+/// The list beside lishogi's and pychess's boards: `Cx22`, `E34-23`, `C-21+`, `G*23`, `+Cx31`.
+fn site_list(chars: &[char]) -> Option<Written> {
+    let square = |file, rank| Square::new(numbered_file(file)?, numbered_rank(rank)?);
+    let (chars, promotes) = without_plus(chars);
+    let (kind, rest) = match *chars {
+        ['+', 'C' | 'P', ref rest @ ..] => (Kind::Hen, rest),
+        [letter, ref rest @ ..] => (sfen::kind(letter)?, rest),
+        [] => return None,
+    };
+    let [ref link @ .., file, rank] = *rest else { return None };
+    let origin = match *link {
+        ['*'] => Origin::Hand,
+        ['-' | 'x'] => Origin::Partial { file: None, rank: None },
+        [file, rank, '-' | 'x'] => Origin::Square(square(file, rank)?),
+        _ => return None,
+    };
+    written(&[kind], origin, square(file, rank)?, promotes)
+}
+
+/// `Cb3xb2`, `Cb2-b1+`, `Cb3b2`, `C*c2`. A hen is `R` or `C`.
+fn clausecker(chars: &[char], square: impl Fn(char, char) -> Option<Square>) -> Option<Written> {
+    let (&[letter, ref link @ .., file, rank], promotes) = without_plus(chars) else { return None };
+    let kinds = match Piece::from_letter(letter).filter(|_| letter.is_ascii_uppercase())?.kind {
+        Kind::Chick => vec![Kind::Chick, Kind::Hen],
+        kind => vec![kind],
+    };
+    let origin = match *link {
+        ['*'] => Origin::Hand,
+        [file, rank] | [file, rank, '-' | 'x'] => Origin::Square(square(file, rank)?),
+        _ => return None,
+    };
+    written(&kinds, origin, square(file, rank)?, promotes).map(promotion_optional)
+}
+
+/// `Cxb3+`, `Eab2`, `G1a2`, `Cb4=H`, `G@a3#`, and the long form `Cb2xb3`.
+fn san(text: &str, board: Board) -> Option<Written> {
+    let text = text.trim_end_matches(['+', '#']);
+    let (text, promotes) = match text.split_once('=') {
+        Some((text, "H" | "+C" | "C")) => (text, true),
+        Some(_) => return None,
+        None => (text, false),
+    };
+    let chars: Vec<char> = text.replace("+C", "H").chars().collect();
+    let [letter @ ('C' | 'G' | 'E' | 'H' | 'L'), ref link @ .., file, rank] = chars[..] else {
+        return None;
+    };
+    let square = |file, rank| Notation::San.read_square(board, file, rank);
+    let origin = match *link {
+        ['@'] => Origin::Hand,
+        [] | ['x'] => Origin::Partial { file: None, rank: None },
+        [which] | [which, 'x'] => match (lettered_file(which), rising_rank(board, which)) {
+            (None, None) => return None,
+            (file, rank) => Origin::Partial { file, rank },
+        },
+        [file, rank] | [file, rank, '-' | 'x'] => Origin::Square(square(file, rank)?),
+        _ => return None,
+    };
+    written(&[sfen::kind(letter)?], origin, square(file, rank)?, promotes)
+}
+
+/// `+B3B2HI`, `-00C2HI`. It names the piece as it is after the move.
+fn tanaka_move(text: &str, square: impl Fn(char, char) -> Option<Square>) -> Option<Written> {
+    let square = |text: &str| square(text.chars().next()?, text.chars().nth(1)?);
+    let origin = match text.get(1..3)? {
+        "00" => Origin::Hand,
+        from => Origin::Square(square(from)?),
+    };
+    let (side, to) = (Some(tanaka::side(text.get(..1)?)?), Some(square(text.get(3..5)?)?));
+    Some(match tanaka::kind(text.get(5..)?)? {
+        Kind::Hen => Written { side, kinds: vec![Kind::Hen], origin, to, promotes: None },
+        kind => Written { side, kinds: vec![kind], origin, to, promotes: Some(false) },
+    })
+}

@@ -1,0 +1,82 @@
+//! Writes moves.
+
+use crate::{Board, Kind, Move, Piece, Position, Side, Square};
+
+use super::written::origins;
+use super::{Notation, japanese, sfen, tanaka};
+
+impl Notation {
+    /// A legal move of this position.
+    pub fn mv(self, position: &Position, mv: Move) -> String {
+        let name = |square| self.square(position.board(), square);
+        let (from, kind) = match mv {
+            Move::Drop { kind, .. } => (None, kind),
+            Move::Step { from, .. } => match position.piece_at(from) {
+                Some(piece) => (Some(from), piece.kind),
+                None => return mv.to_string(),
+            },
+        };
+        let to = name(mv.to());
+        let plus = if position.promotes(mv) { "+" } else { "" };
+        match (self, from) {
+            (Self::Dobutsu, _) | (Self::Clausecker, None) => mv.to_string(),
+            (Self::Clausecker, Some(from)) => {
+                let letter = Piece { side: Side::Sente, kind }.letter();
+                let link = if position.piece_at(mv.to()).is_some() { 'x' } else { '-' };
+                format!("{letter}{from}{link}{to}{plus}")
+            }
+            (Self::Lishogi | Self::FairySfen | Self::FairyFen, Some(from)) => {
+                format!("{}{to}{plus}", name(from))
+            }
+            (Self::Lishogi | Self::FairySfen, None) => format!("{}*{to}", sfen::letter(kind, self)),
+            (Self::FairyFen | Self::San, None) => format!("{}@{to}", sfen::letter(kind, self)),
+            (Self::San, Some(from)) => san_step(position, kind, from, mv.to()),
+            (Self::Tanaka, from) => format!(
+                "{}{}{to}{}",
+                tanaka::sign(position.turn()),
+                from.map_or("00".into(), name),
+                tanaka::name(if position.promotes(mv) { Kind::Hen } else { kind })
+            ),
+            (Self::Kif, _) => japanese::spell_kif(position, mv, kind),
+            (Self::Book | Self::Mame, _) => japanese::spell_book(position, mv, kind, self),
+        }
+    }
+
+    /// One character for a piece in a diagram, where `+C` would not fit.
+    pub fn letter(self, piece: Piece) -> char {
+        let letters = match self {
+            Self::Lishogi | Self::Kif => ['P', 'R', 'B', 'H', 'K'],
+            Self::FairySfen | Self::FairyFen | Self::San => ['C', 'G', 'E', 'H', 'L'],
+            _ => return piece.letter(),
+        };
+        let letter = letters[piece.kind as usize];
+        if piece.side == Side::Sente { letter } else { letter.to_ascii_lowercase() }
+    }
+
+    pub fn square(self, board: Board, square: Square) -> String {
+        let (file, rank) = (square.file(), square.rank());
+        match self {
+            Self::Dobutsu | Self::Clausecker => square.to_string(),
+            Self::Tanaka | Self::Book | Self::Mame => square.to_string().to_ascii_uppercase(),
+            Self::Lishogi | Self::FairySfen => format!("{}{}", 3 - file, char::from(b'a' + rank)),
+            Self::FairyFen | Self::San => {
+                format!("{}{}", char::from(b'a' + file), board.ranks().saturating_sub(rank))
+            }
+            Self::Kif => japanese::kif_square(square),
+        }
+    }
+}
+
+fn san_step(position: &Position, kind: Kind, from: Square, to: Square) -> String {
+    let name = |square| Notation::San.square(position.board(), square);
+    let letter = if kind == Kind::Hen { "H" } else { sfen::letter(kind, Notation::San) };
+    let origin = name(from);
+    let which = match origins(position, kind, to).into_iter().find(|&other| other != from) {
+        None => "",
+        Some(other) if other.file() != from.file() => &origin[..1],
+        Some(_) => &origin[1..],
+    };
+    let capture = if position.piece_at(to).is_some() { "x" } else { "" };
+    let promotion = if position.promotes(Move::Step { from, to }) { "=H" } else { "" };
+    format!("{letter}{which}{capture}{}{promotion}", name(to))
+}

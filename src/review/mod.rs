@@ -1,0 +1,1 @@
+//! A game, rated move by move.
