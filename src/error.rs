@@ -10,7 +10,7 @@ use crate::board::Board;
 /// The result of anything in this library that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What went wrong. Each message names the cause and the cure.
+/// What went wrong. Each message names the cause; a front end adds its own commands as advice.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages document the variants and their fields")]
@@ -24,14 +24,26 @@ pub enum Error {
     #[error("{0}")]
     InvalidArgument(String),
 
+    #[error("{doubt}; choose the notation {} or {}", notations[0], notations[1])]
+    Ambiguous { doubt: String, notations: [&'static str; 2] },
+
     #[error("{} holds the {held} board, not {wanted}; use another directory for {wanted}", dir.display())]
     WrongBoard { dir: PathBuf, held: Board, wanted: Board },
 
-    #[error("there is no table in {}; make one with `dobutsu solve`", dir.display())]
+    #[error("{} holds the rules {held}, not {wanted}; use another directory for {wanted}", dir.display())]
+    WrongRules { dir: PathBuf, held: String, wanted: String },
+
+    #[error("there is no table in {}", dir.display())]
     NoTable { dir: PathBuf },
 
-    #[error("the table in {} is unfinished; let `dobutsu solve` finish it", dir.display())]
+    #[error("the table in {} is unfinished", dir.display())]
     Unfinished { dir: PathBuf },
+
+    #[error(
+        "the solve in {} keeps no table, only counts and the values of the positions it was asked",
+        dir.display()
+    )]
+    NoTableKept { dir: PathBuf },
 
     #[error(
         "{} holds files that are not the solver's, such as {example:?}; use a new or empty directory",
@@ -39,14 +51,36 @@ pub enum Error {
     )]
     ForeignDirectory { dir: PathBuf, example: String },
 
-    #[error("another solve is running in {}; wait for it, or watch it with `dobutsu status`", dir.display())]
+    #[error("another solve is running in {}; wait for it", dir.display())]
     Busy { dir: PathBuf },
+
+    #[error("the reachable positions of {} are already being found; wait for that", dir.display())]
+    BusyReaching { dir: PathBuf },
+
+    #[error(
+        "the reachable positions are kept beside the table, but {} cannot be written; copy the \
+         table to a directory that can",
+        dir.display()
+    )]
+    ReadOnly { dir: PathBuf },
+
+    #[error(
+        "{} no longer holds this run: it was moved or replaced, and what is there now is untouched",
+        dir.display()
+    )]
+    Displaced { dir: PathBuf },
 
     #[error(
         "a memory budget of {} is too small; the least that works is {}MiB",
         ByteSize(*given), least.div_ceil(1 << 20)
     )]
     BudgetTooSmall { given: u64, least: u64 },
+
+    #[error(
+        "a disk budget of {} is too small; the least that works is {}MB",
+        ByteSize(*given).display().si(), least.div_ceil(1_000_000)
+    )]
+    DiskBudgetTooSmall { given: u64, least: u64 },
 
     #[error(
         "this needs about {} of disk, but {} has {} free; free some or use another directory",
@@ -60,12 +94,11 @@ pub enum Error {
     #[error("cannot {action} {}: {cause}", path.display())]
     Io { action: &'static str, path: PathBuf, cause: io::Error },
 
-    #[error("{} is damaged ({reason}); run `dobutsu solve` on its directory to rebuild it", path.display())]
+    #[error("{} is damaged ({reason})", path.display())]
     Damaged { path: PathBuf, reason: String },
 
     #[error(
-        "{} has format version {version}, newer than this program reads; upgrade dobutsu, or discard it \
-         with `dobutsu solve --restart`",
+        "{} has format version {version}, newer than this program reads; upgrade dobutsu",
         path.display()
     )]
     NewerFormat { path: PathBuf, version: u32 },
@@ -82,7 +115,11 @@ impl Error {
             Self::InvalidPosition(_)
                 | Self::IllegalMove(_)
                 | Self::InvalidArgument(_)
+                | Self::Ambiguous { .. }
                 | Self::WrongBoard { .. }
+                | Self::WrongRules { .. }
+                | Self::NoTableKept { .. }
+                | Self::DiskBudgetTooSmall { .. }
                 | Self::NoTable { .. }
                 | Self::Unfinished { .. }
                 | Self::ForeignDirectory { .. }

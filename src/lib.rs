@@ -34,6 +34,8 @@ mod board;
 
 mod error;
 
+mod system;
+
 mod rules;
 
 mod index;
@@ -65,6 +67,8 @@ pub mod game;
 pub mod record;
 
 pub mod review;
+
+pub mod report;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

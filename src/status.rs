@@ -10,7 +10,7 @@ use crate::index::{Chunk, Layout};
 use crate::rules::{Board, Kind, Piece, Side};
 use crate::solver::{Phase, Snapshot, board_in};
 use crate::storage::{Directory, Disk};
-use crate::table::{ChunkRecord, Manifest};
+use crate::table::{ChunkCounts, Manifest};
 
 const RETRIES: usize = 10;
 const RETRY_PAUSE: Duration = Duration::from_millis(5);
@@ -102,9 +102,9 @@ impl Status {
         let (board, snapshot, state) = observe_steadily(&dir)?;
         let is_done = state == State::Done;
         let layout = Layout::stored(board);
-        let records = layout.chunks().zip(&snapshot.ledger.chunks);
+        let counted = layout.chunks().zip(&snapshot.ledger.chunks);
         let chunks: Vec<ChunkStatus> =
-            records.map(|(chunk, record)| ChunkStatus::new(&layout, chunk, record)).collect();
+            counted.map(|(chunk, counts)| ChunkStatus::new(&layout, chunk, counts)).collect();
         let sum = |count: fn(&ChunkStatus) -> u64| chunks.iter().map(count).sum::<u64>();
         let table_bytes = if is_done { sum(|chunk| chunk.disk_bytes) } else { dir.chunk_bytes()? };
         let (is_running, unfinished) = (state == State::Running, !is_done);
@@ -168,7 +168,7 @@ fn observe(dir: &Directory) -> Result<(Board, Snapshot, State)> {
 /// What the manifest says, if there is one and the files that it lists are there in full.
 fn finished(dir: &Directory) -> Result<Option<(Board, Snapshot)>> {
     let Some((layout, Manifest { ledger, .. })) = Manifest::read(dir)? else { return Ok(None) };
-    for (chunk, &ChunkRecord { bytes, .. }) in layout.chunks().zip(&ledger.chunks) {
+    for (chunk, &ChunkCounts { bytes, .. }) in layout.chunks().zip(&ledger.chunks) {
         let path = dir.chunk(chunk);
         let file = dir.disk.open(&path)?.ok_or_else(|| Error::damaged(&path, "it is missing"))?;
         let found = file.len()?;
@@ -191,7 +191,7 @@ fn missing_record(dir: &Directory) -> Result<Error> {
 }
 
 impl ChunkStatus {
-    fn new(layout: &Layout, chunk: Chunk, record: &ChunkRecord) -> ChunkStatus {
+    fn new(layout: &Layout, chunk: Chunk, counts: &ChunkCounts) -> ChunkStatus {
         let held = Kind::IN_HAND.into_iter().zip(chunk.hand.counts());
         let letters = held.flat_map(|(kind, count)| {
             (0..count).map(move |_| Piece { side: Side::Sente, kind }.letter())
@@ -202,12 +202,12 @@ impl ChunkStatus {
             lions: chunk.lions.to_string(),
             hand: if hand.is_empty() { "-".into() } else { hand },
             positions,
-            won: record.won,
-            lost: record.lost,
-            open: positions - record.won - record.lost,
-            updates_waiting: record.waiting,
-            disk_bytes: record.bytes,
-            last_changed_ply: record.last_ply,
+            won: counts.won,
+            lost: counts.lost,
+            open: positions - counts.won - counts.lost,
+            updates_waiting: counts.waiting,
+            disk_bytes: counts.bytes,
+            last_changed_ply: counts.last_ply,
         }
     }
 }

@@ -9,28 +9,28 @@ use crate::error::{Error, Result};
 use crate::index::Layout;
 use crate::scheduler::{Budget, PROCESS_BYTES};
 use crate::solver::Solver;
-use crate::table::StoredBlock;
+use crate::table::Bundle;
 
 const MIB: u64 = 1 << 20;
 
 /// A thread's stack and decompressor, and the part of a file that it is reading.
 const THREAD: u64 = MIB;
-/// The stored blocks that a thread keeps unpacked.
-const LEAST_BLOCKS: u64 = 32;
-const MOST_BLOCKS: u64 = 4096;
+/// The bundles that a thread keeps unpacked.
+const LEAST_BUNDLES: u64 = 32;
+const MOST_BUNDLES: u64 = 4096;
 
 pub(crate) struct Crew {
     pool: ThreadPool,
     cancel: Arc<AtomicBool>,
     /// The capacity for each thread's [`Lookup`](crate::table::Lookup).
-    pub cached_blocks: usize,
+    pub cached_bundles: usize,
 }
 
 impl Crew {
     /// As many threads as fit beside the job's own `buffers`.
     pub fn new(solver: &Solver, layout: &Layout, buffers: u64) -> Result<Crew> {
-        let block = StoredBlock::LARGEST as u64;
-        let (shared, per_thread) = (PROCESS_BYTES + buffers, THREAD + LEAST_BLOCKS * block);
+        let block = Bundle::LARGEST as u64;
+        let (shared, per_thread) = (PROCESS_BYTES + buffers, THREAD + LEAST_BUNDLES * block);
         let least = Budget::least(layout).max(shared + per_thread);
         let Budget { total, threads, .. } = solver.budget(layout).map_err(|error| match error {
             Error::BudgetTooSmall { given, .. } => Error::BudgetTooSmall { given, least },
@@ -40,12 +40,12 @@ impl Crew {
             return Err(Error::BudgetTooSmall { given: total, least });
         }
         let threads = (threads as u64).min((total - shared) / per_thread);
-        let cached_blocks = (((total - shared) / threads - THREAD) / block).min(MOST_BLOCKS);
+        let cached_bundles = (((total - shared) / threads - THREAD) / block).min(MOST_BUNDLES);
         let pool = ThreadPoolBuilder::new().num_threads(threads as usize).build();
         Ok(Crew {
             pool: pool.map_err(|cause| Error::refused(format!("{threads} threads"), cause))?,
             cancel: solver.cancel.clone(),
-            cached_blocks: cached_blocks as usize,
+            cached_bundles: cached_bundles as usize,
         })
     }
 

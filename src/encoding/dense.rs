@@ -6,11 +6,11 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::{placement, placement_count, placement_number};
+use super::{lion_pair, pair_count, pair_number};
 use crate::index::{Address, Hand, Layer, Layout, Orders, Sets};
 use crate::rules::{Board, Position};
 
-/// Within a lion placement, where each hand composition's codes start, and where the last's end.
+/// Within a lion pair, where each hand composition's codes start, and where the last's end.
 type Starts = [u64; Hand::COUNT + 1];
 
 fn starts(board: Board) -> &'static Starts {
@@ -25,14 +25,14 @@ fn starts(board: Board) -> &'static Starts {
 }
 
 pub(crate) fn codes(board: Board) -> u64 {
-    placement_count(board) * codes_per_placement(board)
+    pair_count(board) * codes_per_pair(board)
 }
 
-fn codes_per_placement(board: Board) -> u64 {
+fn codes_per_pair(board: Board) -> u64 {
     starts(board)[Hand::COUNT]
 }
 
-/// The hand composition of a code within a lion placement, and all the codes that share it.
+/// The hand composition of a code within a lion pair, and all the codes that share it.
 pub(super) fn hand_at(board: Board, code: u64) -> (Hand, Range<u64>) {
     let starts = starts(board);
     let index = starts.partition_point(|&start| start <= code) - 1;
@@ -43,8 +43,8 @@ pub(super) fn encode(board: Board, address: &Address) -> u64 {
     let hand = address.chunk().hand;
     let (orders, lanes) = (Orders::of_hand(hand), hand.valid_lanes());
     let cell =
-        u64::from(address.rank()) * orders.len() as u64 + (address.order - orders.start) as u64;
-    placement_number(board, address.layer.lions) * codes_per_placement(board)
+        u64::from(address.block()) * orders.len() as u64 + (address.order - orders.start) as u64;
+    pair_number(board, address.layer.lions) * codes_per_pair(board)
         + starts(board)[hand.index()]
         + cell * u64::from(lanes.count())
         + u64::from(lanes.count_below(address.lane))
@@ -53,13 +53,13 @@ pub(super) fn encode(board: Board, address: &Address) -> u64 {
 /// The code must be one of the board's.
 pub(crate) fn decode(board: Board, code: u64) -> Position {
     let divide = |number: u64, radix: u64| (number / radix, number % radix);
-    let (lions, code) = divide(code, codes_per_placement(board));
+    let (lions, code) = divide(code, codes_per_pair(board));
     let (hand, codes) = hand_at(board, code);
     let (orders, lanes) = (Orders::of_hand(hand), hand.valid_lanes());
     let (cell, lane) = divide(code - codes.start, lanes.count().into());
-    let (rank, order) = divide(cell, orders.len() as u64);
-    let layer = Layer { lions: placement(board, lions), pieces: hand.pieces_on_board() };
-    let set = Sets::starting_at(rank as u32, layer.pieces).next().expect("every rank has a set");
+    let (block, order) = divide(cell, orders.len() as u64);
+    let layer = Layer { lions: lion_pair(board, lions), pieces: hand.pieces_on_board() };
+    let set = Sets::starting_at(block as u32, layer.pieces).next().expect("every block has a set");
     Address {
         layer,
         occupied: layer.lions.spread(set),

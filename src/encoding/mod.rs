@@ -95,18 +95,18 @@ pub fn chunk_of(position: &Position) -> Option<String> {
     (!chunk.lions.decide_alone(position.board())).then(|| chunk.to_string())
 }
 
-fn placement_count(board: Board) -> u64 {
+fn pair_count(board: Board) -> u64 {
     let squares = board.square_count() as u64;
     squares * (squares - 1)
 }
 
 /// The two leading digits of both encodings: Sente's lion, then Gote's among the other squares.
-fn placement_number(board: Board, lions: Lions) -> u64 {
+fn pair_number(board: Board, lions: Lions) -> u64 {
     let waiter = lions.waiter.index() - usize::from(lions.waiter > lions.mover);
     (lions.mover.index() * (board.square_count() - 1) + waiter) as u64
 }
 
-fn placement(board: Board, number: u64) -> Lions {
+fn lion_pair(board: Board, number: u64) -> Lions {
     let others = board.square_count() as u64 - 1;
     let (mover, nth) = ((number / others) as u8, (number % others) as u8);
     Lions { mover: Square(mover), waiter: Square(nth + u8::from(nth >= mover)) }

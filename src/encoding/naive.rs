@@ -1,6 +1,6 @@
 //! The naive encoding of 4x3, in which each piece has a digit of its own.
 
-use super::{placement, placement_count, placement_number};
+use super::{lion_pair, pair_count, pair_number};
 use crate::error::{Error, Result};
 use crate::index::Lions;
 use crate::rules::{Board, Kind, Piece, Position, Side, Square};
@@ -17,8 +17,8 @@ pub(super) const CHICK: usize = 44;
 const KINDS: [Kind; 6] =
     [Kind::Giraffe, Kind::Giraffe, Kind::Elephant, Kind::Elephant, Kind::Chick, Kind::Chick];
 
-pub(super) const CODES_PER_PLACEMENT: u64 = (PLAIN.pow(4) * CHICK.pow(2)) as u64;
-pub(super) const CODES: u64 = 12 * 11 * CODES_PER_PLACEMENT;
+pub(super) const CODES_PER_PAIR: u64 = (PLAIN.pow(4) * CHICK.pow(2)) as u64;
+pub(super) const CODES: u64 = 12 * 11 * CODES_PER_PAIR;
 
 /// What a digit says.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,11 +62,11 @@ fn radix(kind: Kind) -> usize {
 
 /// The code must be below [`CODES`].
 pub(super) fn decode(code: u64) -> Option<Position> {
-    let lions = placement(BOARD, code / CODES_PER_PLACEMENT);
+    let lions = lion_pair(BOARD, code / CODES_PER_PAIR);
     let mut position = Position::empty(BOARD, Side::Sente);
     position.put(lions.mover, Piece { side: Side::Sente, kind: Kind::Lion });
     position.put(lions.waiter, Piece { side: Side::Gote, kind: Kind::Lion });
-    let mut rest = (code % CODES_PER_PLACEMENT) as usize;
+    let mut rest = (code % CODES_PER_PAIR) as usize;
     for kind in KINDS.into_iter().rev() {
         let digit = Digit::read(lions, kind, rest % radix(kind));
         rest /= radix(kind);
@@ -85,7 +85,7 @@ pub(super) fn encode(position: &Position, lions: Lions) -> Result<u64> {
         Some(square) => usize::from(position.piece_at(square) == Some(digit.piece)),
         None => usize::from(position.in_hand(digit.piece.side, digit.piece.kind)),
     };
-    let mut code = placement_number(BOARD, lions);
+    let mut code = pair_number(BOARD, lions);
     for kind in KINDS.into_iter().step_by(2) {
         let digits: Vec<usize> = (Digit::all(lions, kind).enumerate())
             .flat_map(|(number, digit)| std::iter::repeat_n(number, copies(digit)))
@@ -102,7 +102,7 @@ pub(super) fn encode(position: &Position, lions: Lions) -> Result<u64> {
 
 /// Counts the codes that put no two pieces on one square.
 pub(crate) fn valid_codes() -> u64 {
-    let in_placement = |lions: Lions| {
+    let in_pair = |lions: Lions| {
         // By the squares that they fill, the ways to choose the digits so far.
         let mut ways = vec![0u64; 1 << BOARD.square_count()];
         ways[lions.mask() as usize] = 1;
@@ -115,5 +115,5 @@ pub(crate) fn valid_codes() -> u64 {
         }
         ways.iter().sum::<u64>()
     };
-    (0..placement_count(BOARD)).map(|number| in_placement(placement(BOARD, number))).sum()
+    (0..pair_count(BOARD)).map(|number| in_pair(lion_pair(BOARD, number))).sum()
 }

@@ -1,4 +1,4 @@
-//! Numbers a board's placements, layers, slices and chunks.
+//! Numbers a board's lion pairs, layers, slices and chunks.
 
 use std::fmt;
 use std::ops::Range;
@@ -7,9 +7,9 @@ use super::{Address, Hand, Lions, MAX_PIECES, Orders, Sets, binomial};
 use crate::rules::{Board, MAX_SQUARES};
 
 /// Blocks in a slice: small enough to share out among threads, large enough to be worth a task.
-pub(crate) const SETS_PER_SLICE: u32 = 32;
+pub(crate) const BLOCKS_PER_SLICE: u32 = 32;
 
-/// The blocks of one lion placement with the same number of other pieces on the board.
+/// The blocks of one lion pair with the same number of other pieces on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Layer {
     pub lions: Lions,
@@ -17,9 +17,9 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
-    /// The occupied squares, lions aside, of the blocks with these ranks.
-    pub fn occupancies(self, ranks: Range<u32>) -> impl Iterator<Item = u32> {
-        let sets = Sets::starting_at(ranks.start, self.pieces).take(ranks.len());
+    /// The occupied squares, lions aside, of the blocks with these numbers.
+    pub fn occupancies(self, blocks: Range<u32>) -> impl Iterator<Item = u32> {
+        let sets = Sets::starting_at(blocks.start, self.pieces).take(blocks.len());
         sets.map(move |set| self.lions.spread(set))
     }
 
@@ -36,16 +36,16 @@ impl Layer {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Slice {
     pub layer: Layer,
-    pub ranks: Range<u32>,
+    pub blocks: Range<u32>,
 }
 
 impl Slice {
     pub fn occupancies(&self) -> impl Iterator<Item = u32> + use<> {
-        self.layer.occupancies(self.ranks.clone())
+        self.layer.occupancies(self.blocks.clone())
     }
 }
 
-/// The positions of one lion placement and one hand composition.
+/// The positions of one lion pair and one hand composition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Chunk {
     pub lions: Lions,
@@ -64,43 +64,43 @@ impl fmt::Display for Chunk {
     }
 }
 
-/// A list of lion placements on a board, and the numbering of their parts.
+/// A list of lion pairs on a board, and the numbering of their parts.
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
     board: Board,
-    placements: Vec<Lions>,
-    /// Indices into `placements`, by the mover's square and then the waiter's.
+    lion_pairs: Vec<Lions>,
+    /// Indices into `lion pairs`, by the mover's square and then the waiter's.
     numbers: Vec<[Option<u16>; MAX_SQUARES]>,
-    sets: [u32; MAX_PIECES + 1],
-    /// Where each layer's slices start within a placement, and where the last ends.
+    blocks: [u32; MAX_PIECES + 1],
+    /// Where each layer's slices start within a lion pair, and where the last ends.
     slice_starts: [usize; MAX_PIECES + 2],
 }
 
 impl Layout {
-    /// The placements that a table stores.
+    /// The lion pairs that a table stores.
     pub fn stored(board: Board) -> Layout {
         Layout::new(board, Lions::canonical(board).filter(|lions| !lions.decide_alone(board)))
     }
 
-    pub fn new(board: Board, placements: impl Iterator<Item = Lions>) -> Layout {
-        let placements: Vec<Lions> = placements.collect();
+    pub fn new(board: Board, lion_pairs: impl Iterator<Item = Lions>) -> Layout {
+        let lion_pairs: Vec<Lions> = lion_pairs.collect();
         let mut numbers = vec![[None; MAX_SQUARES]; MAX_SQUARES];
-        for (number, lions) in placements.iter().enumerate() {
+        for (number, lions) in lion_pairs.iter().enumerate() {
             numbers[lions.mover.index()][lions.waiter.index()] = Some(number as u16);
         }
         let sets = std::array::from_fn(|pieces| binomial(board.square_count() - 2, pieces) as u32);
         let slice_starts = std::array::from_fn(|layer| {
-            sets[..layer].iter().map(|sets: &u32| sets.div_ceil(SETS_PER_SLICE) as usize).sum()
+            sets[..layer].iter().map(|sets: &u32| sets.div_ceil(BLOCKS_PER_SLICE) as usize).sum()
         });
-        Layout { board, placements, numbers, sets, slice_starts }
+        Layout { board, lion_pairs, numbers, blocks: sets, slice_starts }
     }
 
     pub fn board(&self) -> Board {
         self.board
     }
 
-    pub fn placements(&self) -> &[Lions] {
-        &self.placements
+    pub fn lion_pairs(&self) -> &[Lions] {
+        &self.lion_pairs
     }
 
     pub fn contains(&self, lions: Lions) -> bool {
@@ -108,79 +108,79 @@ impl Layout {
     }
 
     /// The number of blocks in a layer of so many pieces.
-    pub fn sets(&self, pieces: usize) -> u32 {
-        self.sets[pieces]
+    pub fn blocks(&self, pieces: usize) -> u32 {
+        self.blocks[pieces]
     }
 
     /// Every layer, in the order of their slices.
     pub fn layers(&self) -> impl Iterator<Item = Layer> + '_ {
         let layers_of = |&lions| (0..=MAX_PIECES).map(move |pieces| Layer { lions, pieces });
-        self.placements.iter().flat_map(layers_of)
+        self.lion_pairs.iter().flat_map(layers_of)
     }
 
     pub fn slice_count(&self) -> usize {
-        self.placements.len() * self.slices_per_placement()
+        self.lion_pairs.len() * self.slices_per_pair()
     }
 
-    pub fn slices_per_placement(&self) -> usize {
+    pub fn slices_per_pair(&self) -> usize {
         self.slice_starts[MAX_PIECES + 1]
     }
 
     /// The numbers of a layer's slices.
     pub fn slices_of(&self, layer: Layer) -> Range<usize> {
-        let base = self.number(layer.lions) * self.slices_per_placement();
+        let base = self.number(layer.lions) * self.slices_per_pair();
         base + self.slice_starts[layer.pieces]..base + self.slice_starts[layer.pieces + 1]
     }
 
     /// The number of the slice that holds an address.
     pub fn slice_holding(&self, address: &Address) -> usize {
-        self.slices_of(address.layer).start + (address.rank() / SETS_PER_SLICE) as usize
+        self.slices_of(address.layer).start + (address.block() / BLOCKS_PER_SLICE) as usize
     }
 
     pub fn slice(&self, number: usize) -> Slice {
-        let lions = self.placements[number / self.slices_per_placement()];
-        let within = number % self.slices_per_placement();
+        let lions = self.lion_pairs[number / self.slices_per_pair()];
+        let within = number % self.slices_per_pair();
         let pieces = self.slice_starts.partition_point(|&start| start <= within) - 1;
-        let first = (within - self.slice_starts[pieces]) as u32 * SETS_PER_SLICE;
-        let ranks = first..self.sets[pieces].min(first + SETS_PER_SLICE);
-        Slice { layer: Layer { lions, pieces }, ranks }
+        let first = (within - self.slice_starts[pieces]) as u32 * BLOCKS_PER_SLICE;
+        let blocks = first..self.blocks[pieces].min(first + BLOCKS_PER_SLICE);
+        Slice { layer: Layer { lions, pieces }, blocks }
     }
 
     /// Every chunk, in the order of their numbers.
     pub fn chunks(&self) -> impl Iterator<Item = Chunk> + '_ {
-        self.placements.iter().flat_map(|&lions| Hand::all().map(move |hand| Chunk { lions, hand }))
+        self.lion_pairs.iter().flat_map(|&lions| Hand::all().map(move |hand| Chunk { lions, hand }))
     }
 
     pub fn chunk_count(&self) -> usize {
-        self.placements.len() * Hand::COUNT
+        self.lion_pairs.len() * Hand::COUNT
     }
 
     pub fn chunk_number(&self, chunk: Chunk) -> usize {
         self.number(chunk.lions) * Hand::COUNT + chunk.hand.index()
     }
 
-    /// The cells that one placement has with this hand composition.
+    /// The cells that one lion pair has with this hand composition.
     pub fn cells(&self, hand: Hand) -> u64 {
-        u64::from(self.sets[hand.pieces_on_board()]) * Orders::of_hand(hand).len() as u64
+        u64::from(self.blocks[hand.pieces_on_board()]) * Orders::of_hand(hand).len() as u64
     }
 
-    /// The positions that one placement has with this hand composition.
+    /// The positions that one lion pair has with this hand composition.
     pub fn positions(&self, hand: Hand) -> u64 {
         self.cells(hand) * u64::from(hand.valid_lanes().count())
     }
 
-    pub fn positions_per_placement(&self) -> u64 {
+    pub fn positions_per_pair(&self) -> u64 {
         Hand::all().map(|hand| self.positions(hand)).sum()
     }
 
     /// Every placement of the pieces with Sente to move, in this layout or not.
     pub fn positions_on_board(&self) -> u64 {
         let squares = self.board.square_count() as u64;
-        squares * (squares - 1) * self.positions_per_placement()
+        squares * (squares - 1) * self.positions_per_pair()
     }
 
     fn number(&self, lions: Lions) -> usize {
         let number = self.numbers[lions.mover.index()][lions.waiter.index()];
-        usize::from(number.expect("callers ask only about this layout's placements"))
+        usize::from(number.expect("callers ask only about this layout's lion_pairs"))
     }
 }

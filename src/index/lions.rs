@@ -1,4 +1,4 @@
-//! Lion placements, and the symmetries that relate them.
+//! Lion pairs, and the symmetries that relate them.
 
 use std::fmt;
 

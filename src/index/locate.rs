@@ -52,9 +52,9 @@ impl Address {
         })
     }
 
-    /// The rank of its block within the layer.
-    pub fn rank(&self) -> u32 {
-        Sets::get().rank(self.layer.lions.squeeze(self.occupied), self.layer.pieces)
+    /// The number of its block within the layer.
+    pub fn block(&self) -> u32 {
+        Sets::get().number(self.layer.lions.squeeze(self.occupied), self.layer.pieces)
     }
 
     pub fn chunk(&self) -> Chunk {

@@ -1,9 +1,9 @@
-//! Where each position lives: lion placement, layer, block, order and lane.
+//! Where each position lives: lion pair, layer, block, order and lane.
 //!
 //! Positions are stored from the mover's side, as if Sente were to move. A *cell* fixes where all
 //! pieces stand; its 256 *lanes* vary who owns the six that are not lions, and which chicks are
 //! hens. A *block* is the cells of one set of occupied squares, one for each *order* of piece
-//! kinds on them. A *layer* is the blocks of one lion placement with the same number of pieces on
+//! kinds on them. A *layer* is the blocks of one lion pair with the same number of pieces on
 //! the board. A *chunk* is the part of a layer with one hand composition.
 
 mod cell;
@@ -17,7 +17,7 @@ mod sets;
 pub(crate) mod tests;
 
 pub(crate) use cell::Cell;
-pub(crate) use layout::{Chunk, Layer, Layout, SETS_PER_SLICE, Slice};
+pub(crate) use layout::{BLOCKS_PER_SLICE, Chunk, Layer, Layout, Slice};
 pub(crate) use lions::{Lions, Symmetry};
 pub(crate) use locate::Address;
 pub(crate) use orders::{Hand, Label, MAX_ORDERS, MAX_PIECES, Order, Orders};

@@ -1,17 +1,17 @@
-//! Ranks sets of up to six free squares, in the order of their bit masks.
+//! Numbers sets of up to six free squares, in the order of their bit masks.
 
 use std::sync::LazyLock;
 
 use super::MAX_PIECES;
 
-/// Half of the largest board's 22 free squares: a rank is the sum of two look-ups.
+/// Half of the largest board's 22 free squares: a number is the sum of two look-ups.
 const HALF: u32 = 11;
 
 pub(crate) fn binomial(n: usize, k: usize) -> u64 {
     (0..k as u64).fold(1, |product, i| product * (n as u64).saturating_sub(i) / (i + 1))
 }
 
-/// Tables for ranking. A set's rank does not depend on the size of the board.
+/// Tables for numbering. A set's number does not depend on the size of the board.
 pub(crate) struct Sets {
     low: [u16; 1 << HALF],
     /// By the size of the whole set, which tells how many members the low half has.
@@ -24,14 +24,14 @@ impl Sets {
         &TABLES
     }
 
-    /// The rank of a set among those with as many members, which is `size`.
+    /// The number of a set among those with as many members, which is `size`.
     #[inline(always)]
-    pub fn rank(&self, set: u32, size: usize) -> u32 {
+    pub fn number(&self, set: u32, size: usize) -> u32 {
         let half = |bits: u32| (bits & ((1 << HALF) - 1)) as usize;
         u32::from(self.low[half(set)]) + self.high[size & 7][half(set >> HALF)]
     }
 
-    /// The sets of `size` members, from the one of rank `first` on.
+    /// The sets of `size` members, from the one of number `first` on.
     pub fn starting_at(first: u32, size: usize) -> impl Iterator<Item = u32> {
         let mut rest = u64::from(first);
         let mut set = 0u32;

@@ -16,14 +16,14 @@ pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-/// Any board, and the address of any position in one of its stored placements.
+/// Any board, and the address of any position in one of its stored lion pairs.
 pub(crate) fn any_address() -> impl Strategy<Value = (Board, Address)> {
     (3..=8u8, 0..=MAX_PIECES, any::<[prop::sample::Index; 4]>()).prop_map(
         |(ranks, pieces, picks)| {
             let layout = Layout::stored(Board::with_ranks(ranks).unwrap());
-            let layer = Layer { lions: *picks[0].get(layout.placements()), pieces };
-            let rank = picks[1].index(layout.sets(pieces) as usize) as u32;
-            let occupied = layer.occupancies(rank..rank + 1).next().unwrap();
+            let layer = Layer { lions: *picks[0].get(layout.lion_pairs()), pieces };
+            let block = picks[1].index(layout.blocks(pieces) as usize) as u32;
+            let occupied = layer.occupancies(block..block + 1).next().unwrap();
             let order = picks[2].index(Orders::of(pieces).list.len());
             let lanes: Vec<u8> = Orders::of(pieces).list[order].valid.lanes().collect();
             (layout.board(), Address { layer, occupied, order, lane: *picks[3].get(&lanes) })
@@ -47,23 +47,23 @@ proptest! {
     }
 
     #[test]
-    fn an_address_lies_in_the_slice_that_its_rank_gives((board, address) in any_address()) {
+    fn an_address_lies_in_the_slice_that_its_block_gives((board, address) in any_address()) {
         let layout = Layout::stored(board);
         let slice = layout.slice(layout.slice_holding(&address));
         prop_assert_eq!(slice.layer, address.layer);
-        let block = (address.rank() - slice.ranks.start) as usize;
+        let block = (address.block() - slice.blocks.start) as usize;
         prop_assert_eq!(slice.occupancies().nth(block), Some(address.occupied));
     }
 }
 
 #[test]
-fn ranks_count_every_set_of_the_largest_board_in_order() {
+fn numbers_count_every_set_of_the_largest_board_in_order() {
     for size in 0..=MAX_PIECES {
         let sets: Vec<u32> =
             (0..1u32 << 22).filter(|set| set.count_ones() as usize == size).collect();
         assert_eq!(sets.len() as u64, binomial(22, size));
         assert!(Sets::starting_at(0, size).take(sets.len()).eq(sets.iter().copied()));
-        assert!((0..).zip(sets).all(|(rank, set)| Sets::get().rank(set, size) == rank));
+        assert!((0..).zip(sets).all(|(block, set)| Sets::get().number(set, size) == block));
     }
 }
 
@@ -83,6 +83,6 @@ fn the_boards_have_their_known_sizes() {
         ]
     );
     let placements: Vec<usize> =
-        layouts[1..].iter().map(|layout| layout.placements().len()).collect();
+        layouts[1..].iter().map(|layout| layout.lion_pairs().len()).collect();
     assert_eq!(placements, [21, 44, 77, 120, 173]);
 }

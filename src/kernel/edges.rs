@@ -27,7 +27,7 @@ pub(crate) struct Source {
 /// All moves of one shape between the block in work and a block of a source.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Edge {
-    pub rank: u32,
+    pub block: u32,
     pub shape: u16,
     pub slot: u8,
 }
@@ -98,7 +98,7 @@ impl Neighbourhood {
         Neighbourhood::new(board, layer, true)
     }
 
-    /// For moves into a layer, from stored placements.
+    /// For moves into a layer, from stored lion pairs.
     pub fn of_predecessors(board: Board, layer: Layer) -> Neighbourhood {
         let lions = Symmetry { board, turn: true, mirror: false }.map_lions(layer.lions);
         Neighbourhood::new(board, Layer { lions, ..layer }, false)
@@ -223,10 +223,10 @@ impl Neighbourhood {
     /// Adds an edge to the block `set`, which has one piece fewer (`size` 0), as many, or one more.
     #[inline(always)]
     fn add(&self, edges: &mut Edges, frame: &Frame, shape: Shape, set: u32, size: usize) {
-        let rank = self.sets.rank(set, self.pieces + size - 1);
+        let block = self.sets.number(set, self.pieces + size - 1);
         let list = usize::from(shape.captures);
         edges.lists[list][edges.lengths[list] % EDGE_LIMIT] =
-            Edge { rank, shape: shape.number(), slot: (frame.slot + size) as u8 };
+            Edge { block, shape: shape.number(), slot: (frame.slot + size) as u8 };
         edges.lengths[list] += 1;
     }
 }

@@ -1,15 +1,15 @@
-//! Jobs that read a slice's whole history: one record for each ply from 2 on.
+//! Jobs that read a slice's whole history: one parcel for each ply from 2 on.
 
 use super::block::{Block, OrderSet};
-use super::record::{RecordReader, RecordWriter, Written};
+use super::parcel::{ParcelReader, ParcelWriter, Written};
 use super::simd::{Job, Simd};
 use super::threats::Threats;
 use crate::index::{Cell, MAX_ORDERS, Orders, Slice};
 
-/// The ply of a history's first record. The rules decide plies 0 and 1.
+/// The ply of a history's first parcel. The rules decide plies 0 and 1.
 const FIRST_PLY: u16 = 2;
 
-/// Writes the record of the positions that the rules and the history leave open.
+/// Writes the parcel of the positions that the rules and the history leave open.
 pub(crate) struct Reopen<'a> {
     pub slice: Slice,
     pub history: &'a [&'a [u8]],
@@ -22,9 +22,9 @@ impl Job for Reopen<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Written {
         let orders = Orders::of(self.slice.layer.pieces);
-        let mut plies: Vec<RecordReader> =
-            self.history.iter().map(|ply| RecordReader::new(ply)).collect();
-        let mut out = RecordWriter::new(self.out);
+        let mut plies: Vec<ParcelReader> =
+            self.history.iter().map(|ply| ParcelReader::new(ply)).collect();
+        let mut out = ParcelWriter::new(self.out);
         let (mut open, mut decided) = (Block::new(), Block::new());
         for occupied in self.slice.occupancies() {
             let threats = Threats::new(self.slice.layer.lions, occupied);
@@ -70,8 +70,8 @@ impl Job for Distances<'_> {
         let orders = Orders::of(self.slice.layer.pieces);
         let mut hands: Vec<HandDistances> =
             orders.hands.iter().map(|_| HandDistances::default()).collect();
-        let mut plies: Vec<RecordReader> =
-            self.history.iter().map(|ply| RecordReader::new(ply)).collect();
+        let mut plies: Vec<ParcelReader> =
+            self.history.iter().map(|ply| ParcelReader::new(ply)).collect();
         let is_wide = usize::from(FIRST_PLY) + plies.len() > 256;
         let mut low = vec![Canvas::default(); MAX_ORDERS];
         let mut high = vec![Canvas::default(); if is_wide { MAX_ORDERS } else { 0 }];

@@ -7,7 +7,7 @@ mod edges;
 mod history;
 mod lane_op;
 mod moves;
-mod record;
+mod parcel;
 mod reorder;
 mod seed;
 mod simd;
@@ -21,7 +21,7 @@ pub(crate) mod tests;
 
 pub(crate) use edges::Neighbourhood;
 pub(crate) use history::{Distances, HandDistances, Reopen};
-pub(crate) use record::{Written, largest_record, record_room};
+pub(crate) use parcel::{Written, largest_parcel, parcel_room};
 pub(crate) use seed::{Complement, Seed};
 pub use simd::Kernel;
 pub(crate) use sweep::{Goal, Pass, Sweep};

@@ -1,11 +1,11 @@
 //! Jobs at the two ends of a forward pass, which keeps the positions not yet reached as "open".
 
 use super::block::{Block, OrderSet};
-use super::record::{RecordReader, RecordWriter, Written};
+use super::parcel::{ParcelReader, ParcelWriter, Written};
 use super::simd::{Job, Simd};
 use crate::index::{Address, Cell, Orders, Slice};
 
-/// Writes the record of the start positions in a slice, then that of all its other positions.
+/// Writes the parcel of the start positions in a slice, then that of all its other positions.
 pub(crate) struct Seed<'a> {
     pub slice: Slice,
     pub starts: &'a [Address],
@@ -20,7 +20,7 @@ impl Job for Seed<'_> {
     fn run<S: Simd>(self, simd: S) -> [Written; 2] {
         let orders = &Orders::of(self.slice.layer.pieces).list;
         let (mut found_out, mut open_out) =
-            (RecordWriter::new(self.found_out), RecordWriter::new(self.open_out));
+            (ParcelWriter::new(self.found_out), ParcelWriter::new(self.open_out));
         let (mut found, mut open) = (Block::new(), Block::new());
         for occupied in self.slice.occupancies() {
             found.present = OrderSet::EMPTY;
@@ -42,10 +42,10 @@ impl Job for Seed<'_> {
     }
 }
 
-/// Gives the positions that a slice's record lacks, as a cell for each block and order.
+/// Gives the positions that a slice's parcel lacks, as a cell for each block and order.
 pub(crate) struct Complement<'a> {
     pub slice: Slice,
-    pub record: &'a [u8],
+    pub parcel: &'a [u8],
 }
 
 impl Job for Complement<'_> {
@@ -54,10 +54,10 @@ impl Job for Complement<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Vec<Cell> {
         let orders = &Orders::of(self.slice.layer.pieces).list;
-        let mut reader = RecordReader::new(self.record);
+        let mut reader = ParcelReader::new(self.parcel);
         let mut block = Block::new();
-        let mut cells = Vec::with_capacity(self.slice.ranks.len() * orders.len());
-        for _ in self.slice.ranks {
+        let mut cells = Vec::with_capacity(self.slice.blocks.len() * orders.len());
+        for _ in self.slice.blocks {
             reader.read(simd, &mut block);
             block.widen(OrderSet::of(0..orders.len()));
             cells.extend(orders.iter().zip(&block.cells).map(|(order, &cell)| order.valid & !cell));

@@ -3,7 +3,7 @@
 use super::block::{Block, OrderSet};
 use super::edges::{Edges, Neighbourhood};
 use super::moves::Moves;
-use super::record::{RecordReader, RecordWriter, Written};
+use super::parcel::{ParcelReader, ParcelWriter, Written};
 use super::reorder::Reorder;
 use super::simd::{Job, Simd};
 use super::threats::Threats;
@@ -44,7 +44,7 @@ impl Pass<'_> {
     }
 }
 
-/// Runs a pass on one slice. Gives the record of what was found, then that of what stays open.
+/// Runs a pass on one slice. Gives the parcel of what was found, then that of what stays open.
 pub(crate) struct Sweep<'a> {
     pub pass: &'a Pass<'a>,
     pub slice: Slice,
@@ -65,9 +65,9 @@ impl Job for Sweep<'_> {
         let pass = self.pass;
         let orders = Orders::of(self.slice.layer.pieces);
         let [mut open_in, mut stale_in, mut carried_in] =
-            [self.open, self.stale, self.carried].map(RecordReader::new);
+            [self.open, self.stale, self.carried].map(ParcelReader::new);
         let (mut found_out, mut open_out) =
-            (RecordWriter::new(self.found_out), RecordWriter::new(self.open_out));
+            (ParcelWriter::new(self.found_out), ParcelWriter::new(self.open_out));
         let (mut open, mut found, mut scratch) = (Block::new(), Block::new(), Block::new());
         let mut edges = Edges::new();
         let mut moves = Moves::new(simd);

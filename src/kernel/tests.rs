@@ -21,7 +21,7 @@ pub(crate) fn block_of(address: Address) -> impl Iterator<Item = Address> {
     })
 }
 
-/// By the plain rules, where a position's moves lead, within the stored placements.
+/// By the plain rules, where a position's moves lead, within the stored lion pairs.
 fn successors(board: Board, address: Address) -> Vec<Address> {
     let position = address.position(board);
     let after =
@@ -34,18 +34,18 @@ fn is_picked(address: &Address, odds: u64) -> bool {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(address) % odds == 0
 }
 
-fn record_of(kernel: Kernel, slice: &Slice, positions: &[Address]) -> (Vec<u8>, u32) {
-    let mut outs = [(); 2].map(|()| vec![0; record_room(largest_record())]);
+fn parcel_of(kernel: Kernel, slice: &Slice, positions: &[Address]) -> (Vec<u8>, u32) {
+    let mut outs = [(); 2].map(|()| vec![0; parcel_room(largest_parcel())]);
     let [found_out, open_out] = &mut outs;
     let [written, _] =
         kernel.run(Seed { slice: slice.clone(), starts: positions, found_out, open_out });
     (outs[0][..written.length].to_vec(), written.cells)
 }
 
-/// The positions in a record.
-pub(crate) fn positions_in(kernel: Kernel, slice: &Slice, record: &[u8]) -> Positions {
+/// The positions in a parcel.
+pub(crate) fn positions_in(kernel: Kernel, slice: &Slice, parcel: &[u8]) -> Positions {
     let orders = &Orders::of(slice.layer.pieces).list;
-    let mut absent = kernel.run(Complement { slice: slice.clone(), record }).into_iter();
+    let mut absent = kernel.run(Complement { slice: slice.clone(), parcel }).into_iter();
     let mut positions = Positions::new();
     for occupied in slice.occupancies() {
         for (order, absent) in absent.by_ref().take(orders.len()).enumerate() {
@@ -72,19 +72,19 @@ fn view_of(
         positions.iter().copied().filter(|address| address.layer == source.layer).collect();
     let used: BTreeSet<usize> =
         within.iter().map(|address| layout.slice_holding(address)).collect();
-    let record = |number| match used.contains(&number) {
-        true => record_of(kernel, &layout.slice(number), &within),
+    let parcel = |number| match used.contains(&number) {
+        true => parcel_of(kernel, &layout.slice(number), &within),
         false => (Vec::new(), 0),
     };
-    let records: Vec<_> = layout.slices_of(source.layer).map(record).collect();
-    let cells = records.iter().map(|&(_, cells)| cells as usize).sum();
-    let shape = ViewShape { blocks: layout.sets(source.layer.pieces) as usize, cells };
+    let parcels: Vec<_> = layout.slices_of(source.layer).map(parcel).collect();
+    let cells = parcels.iter().map(|&(_, cells)| cells as usize).sum();
+    let shape = ViewShape { blocks: layout.blocks(source.layer.pieces) as usize, cells };
     let mut memory = vec![Cell::EMPTY; shape.room()];
     let mut view = ViewPart::whole(&mut memory, shape);
-    for (number, (record, cells)) in layout.slices_of(source.layer).zip(&records) {
+    for (number, (parcel, cells)) in layout.slices_of(source.layer).zip(&parcels) {
         let slice = layout.slice(number);
-        let part = view.take(ViewShape { blocks: slice.ranks.len(), cells: *cells as usize });
-        kernel.run(BuildView { slice, symmetry: source.symmetry, record, part });
+        let part = view.take(ViewShape { blocks: slice.blocks.len(), cells: *cells as usize });
+        kernel.run(BuildView { slice, symmetry: source.symmetry, parcel, part });
     }
     (memory, shape)
 }
@@ -118,8 +118,8 @@ fn sweep(
         is_first: true,
         is_last: true,
     };
-    let (open, _) = record_of(kernel, &slice, open);
-    let mut outs = [(); 2].map(|()| vec![0; record_room(open.len())]);
+    let (open, _) = parcel_of(kernel, &slice, open);
+    let mut outs = [(); 2].map(|()| vec![0; parcel_room(open.len())]);
     let [found_out, open_out] = &mut outs;
     let job = Sweep {
         pass: &pass,
@@ -156,18 +156,18 @@ proptest! {
 
     #[test]
     fn ply_1_leaves_open_what_the_plain_rules_do((board, address) in any_address()) {
-        let slice = Slice { layer: address.layer, ranks: address.rank()..address.rank() + 1 };
+        let slice = Slice { layer: address.layer, blocks: address.block()..address.block() + 1 };
         let undecided: Positions = block_of(address).filter(|at| at.position(board).immediate_value().is_none()).collect();
         for kernel in Kernel::available() {
-            let mut out = vec![0; record_room(largest_record())];
+            let mut out = vec![0; parcel_room(largest_parcel())];
             let written = kernel.run(Reopen { slice: slice.clone(), history: &[], out: &mut out });
             prop_assert!(positions_in(kernel, &slice, &out[..written.length]) == undecided, "{kernel}");
         }
     }
 
     #[test]
-    fn any_bytes_read_as_some_record((_, address) in any_address(), bytes: Vec<u8>) {
-        let slice = Slice { layer: address.layer, ranks: address.rank()..address.rank() + 1 };
+    fn any_bytes_read_as_some_parcel((_, address) in any_address(), bytes: Vec<u8>) {
+        let slice = Slice { layer: address.layer, blocks: address.block()..address.block() + 1 };
         let portable = positions_in(Kernel::Portable, &slice, &bytes);
         prop_assert!(positions_in(Kernel::fastest(), &slice, &bytes) == portable);
     }

@@ -7,12 +7,12 @@ use bytemuck::{Pod, Zeroable};
 
 use super::block::{Block, ORDER_LIMIT, OrderSet};
 use super::edges::{Edge, SOURCE_LIMIT};
-use super::record::RecordReader;
+use super::parcel::ParcelReader;
 use super::reorder::Reorder;
 use super::simd::{Job, Simd};
 use crate::index::{Cell, MAX_ORDERS, Slice, Symmetry};
 
-/// Finds the cells of one block. Heads stay in the order of the stored blocks.
+/// Finds the cells of one block. Heads stay in the order of the bundles.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
 struct Head {
@@ -70,7 +70,7 @@ impl<'a> Views<'a> {
     #[inline(always)]
     pub(super) fn block(&self, edge: Edge) -> ViewBlock<'a> {
         let view = &self.0[usize::from(edge.slot) % SOURCE_LIMIT];
-        let head = view.heads.get(edge.rank as usize).unwrap_or(ViewBlock::EMPTY.head);
+        let head = view.heads.get(edge.block as usize).unwrap_or(ViewBlock::EMPTY.head);
         ViewBlock { head, view_cells: view.cells }
     }
 }
@@ -131,7 +131,7 @@ impl<'a> ViewPart<'a> {
 pub(crate) struct BuildView<'a> {
     pub slice: Slice,
     pub symmetry: Symmetry,
-    pub record: &'a [u8],
+    pub parcel: &'a [u8],
     pub part: ViewPart<'a>,
 }
 
@@ -141,7 +141,7 @@ impl Job for BuildView<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let ViewPart { heads, cells, offset } = self.part;
-        let mut reader = RecordReader::new(self.record);
+        let mut reader = ParcelReader::new(self.parcel);
         let mut block = Block::new();
         let mut used = 0;
         for (head, occupied) in heads.iter_mut().zip(self.slice.occupancies()) {

@@ -142,7 +142,7 @@ impl SetReader {
     pub fn slice(&self, layout: &Layout, number: usize) -> Result<ReachedSlice> {
         let slice = layout.slice(number);
         let mut cells =
-            vec![Cell::EMPTY; slice.ranks.len() * Orders::of(slice.layer.pieces).list.len()];
+            vec![Cell::EMPTY; slice.blocks.len() * Orders::of(slice.layer.pieces).list.len()];
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut cells);
         if zstd::bulk::decompress_to_buffer(&self.packed(number)?, bytes).ok() != Some(bytes.len())
         {

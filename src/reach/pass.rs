@@ -104,7 +104,7 @@ impl ForwardPass<'_> {
     /// From what a slice has not reached, its part of the file and its counts by value.
     fn finish(&self, number: usize, unreached: &[u8]) -> Result<(Vec<u8>, Counts)> {
         let slice = self.layout.slice(number);
-        let cells = self.kernel.run(Complement { slice: slice.clone(), record: unreached });
+        let cells = self.kernel.run(Complement { slice: slice.clone(), parcel: unreached });
         let reached = ReachedSlice { slice, board: self.layout.board(), cells };
         let mut counts = Counts::default();
         reached.for_each_immediate(|_, lanes, value| counts.add(value, lanes.count().into()));

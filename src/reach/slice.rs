@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::index::{Address, Cell, Orders, Slice, Symmetry};
 use crate::kernel::Threats;
 use crate::rules::{Board, Value};
-use crate::table::{Table, sets_per_block};
+use crate::table::{Table, blocks_per_bundle};
 
 pub(crate) struct ReachedSlice {
     pub slice: Slice,
@@ -69,13 +69,13 @@ impl ReachedSlice {
         table: &Table,
         mut visit: impl FnMut(Address, Value),
     ) -> Result<()> {
-        let Slice { layer, ranks } = &self.slice;
+        let Slice { layer, blocks } = &self.slice;
         for chunk in layer.chunks().filter(|_| !layer.lions.decide_alone(self.board)) {
-            let (file, sets) = (table.chunk(chunk)?, sets_per_block(chunk.hand));
-            for number in ranks.start / sets..ranks.end.div_ceil(sets) {
-                let block = file.block(number)?;
-                let mut distances = block.distances();
-                for (address, stored) in block.cells() {
+            let (file, sets) = (table.chunk(chunk)?, blocks_per_bundle(chunk.hand));
+            for number in blocks.start / sets..blocks.end.div_ceil(sets) {
+                let bundle = file.bundle(number)?;
+                let mut distances = bundle.distances();
+                for (address, stored) in bundle.cells() {
                     let reached = self.merged(&address);
                     for (lane, distance) in stored.lanes().zip(&mut distances) {
                         if reached.contains(lane) {
@@ -90,6 +90,6 @@ impl ReachedSlice {
 
     fn cell(&self, address: &Address) -> Cell {
         let orders = Orders::of(self.slice.layer.pieces).list.len();
-        self.cells[(address.rank() - self.slice.ranks.start) as usize * orders + address.order]
+        self.cells[(address.block() - self.slice.blocks.start) as usize * orders + address.order]
     }
 }

@@ -32,7 +32,7 @@ impl Position {
     }
 
     /// As [`Position::new`], but the side to move has lost so many lions.
-    pub(super) fn set_up(
+    pub(crate) fn set_up(
         board: Board,
         turn: Side,
         on_board: impl IntoIterator<Item = (Square, Piece)>,

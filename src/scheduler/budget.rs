@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::error::{Error, Result};
 use crate::index::{Cell, Layout, MAX_PIECES, Orders};
-use crate::kernel::{Neighbourhood, ViewShape, largest_record};
+use crate::kernel::{Neighbourhood, ViewShape, largest_parcel};
 use crate::storage::{GatherLimits, History, Shelf, Writer};
 
 const KIB: usize = 1 << 10;
@@ -19,7 +19,7 @@ const SWEEPING_THREAD: usize = 256 * KIB;
 /// A thread's buffers and compressor while it writes the table.
 const PACKING_THREAD: usize = 2 * MIB;
 
-/// Holds the three records that one slice can need at once.
+/// Holds the three parcels that one slice can need at once.
 const LEAST_WAVE: usize = 384 * KIB;
 const MOST_WAVE: usize = 8 * MIB;
 
@@ -35,7 +35,7 @@ pub(crate) struct Budget {
     pub total: u64,
     pub threads: usize,
     pub window: usize,
-    /// The squares of the waiting lion that a step covers, at most. With one for each thread,
+    /// The squares of the waiting lion that a load covers, at most. With one for each thread,
     /// threads mostly read views that they built themselves, which are in their own caches.
     pub groups: usize,
     pub open: usize,
@@ -79,9 +79,9 @@ impl Budget {
         let state = sweeping - pipeline(wave);
         let groups = (state / 5 * 3 / group_window(layout)).clamp(1, threads);
         let window = (state / 5 * 3).min(groups * group_window(layout)).max(least_window(layout));
-        let all_records = layout.slice_count().saturating_mul(largest_record());
-        let frontier = ((state - window) / 10).min(all_records);
-        let open = (state - window - 2 * frontier).min(all_records);
+        let all_parcels = layout.slice_count().saturating_mul(largest_parcel());
+        let frontier = ((state - window) / 10).min(all_parcels);
+        let open = (state - window - 2 * frontier).min(all_parcels);
 
         let packing = shared - threads * PACKING_THREAD;
         // Nothing overlaps the first batch's reading or the last one's writing, so even with memory
@@ -135,9 +135,9 @@ impl Budget {
 
 /// What does not depend on the budget.
 fn fixed(layout: &Layout) -> usize {
-    // Four shelves, a ply's index, and a step's tasks and requests.
+    // Four shelves, a ply's index, and a load's tasks and requests.
     let per_slice = 4 * Shelf::BYTES_PER_SLICE + History::BYTES_PER_SLICE + 32;
-    // A layer's edges, and its place in a ply's steps.
+    // A layer's edges, and its place in a ply's loads.
     let per_layer = size_of::<Neighbourhood>() + 3 * KIB;
     PROCESS_BYTES as usize + layout.slice_count() * per_slice + layout.layers().count() * per_layer
 }
@@ -152,7 +152,7 @@ fn view_bytes(blocks: u32, cells_per_block: usize) -> usize {
 }
 
 fn full_view(layout: &Layout, pieces: usize) -> usize {
-    view_bytes(layout.sets(pieces), Orders::of(pieces).list.len())
+    view_bytes(layout.blocks(pieces), Orders::of(pieces).list.len())
 }
 
 fn largest_view(layout: &Layout) -> usize {
@@ -166,11 +166,11 @@ fn least_window(layout: &Layout) -> usize {
 /// Holds every view for one square of the waiting lion.
 fn group_window(layout: &Layout) -> usize {
     let mut placements = HashMap::new();
-    for lions in layout.placements() {
+    for lions in layout.lion_pairs() {
         // Against a lion on file b, a placement is also read as its mirror image.
         let images = if lions.waiter.file() == 1 { lions.weight() as usize } else { 1 };
         *placements.entry(lions.waiter).or_insert(0) += images;
     }
-    let with_frontier = |pieces| full_view(layout, pieces) + view_bytes(layout.sets(pieces), 8);
+    let with_frontier = |pieces| full_view(layout, pieces) + view_bytes(layout.blocks(pieces), 8);
     placements.into_values().max().unwrap_or(0) * (0..=MAX_PIECES).map(with_frontier).sum::<usize>()
 }

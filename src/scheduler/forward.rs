@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Scheduler, Shelves};
 use crate::error::Result;
 use crate::index::Address;
-use crate::kernel::{Seed, Written, largest_record, record_room};
+use crate::kernel::{Seed, Written, largest_parcel, parcel_room};
 use crate::storage::{PAGE, batches};
 
 impl Scheduler<'_> {
@@ -16,7 +16,7 @@ impl Scheduler<'_> {
         pause: &mut dyn FnMut() -> Result<()>,
     ) -> Result<()> {
         let (layout, kernel) = (self.layout, self.kernel);
-        let room = record_room(largest_record());
+        let room = parcel_room(largest_parcel());
         for wave in batches(layout.slice_count(), self.output.len(), |_| 2 * room) {
             let seed = |(slice, out): (usize, &mut [u8])| {
                 let (found_out, open_out) = out.split_at_mut(room);
@@ -46,20 +46,20 @@ impl Scheduler<'_> {
         self.shelves.open.end_round(&mut self.writer)
     }
 
-    /// Passes the records of what is still open to `visit`, in order and in batches. The window's
+    /// Passes the parcels of what is still open to `visit`, in order and in batches. The window's
     /// memory is free by then.
     pub fn into_open(self, mut visit: impl FnMut(&[(usize, &[u8])]) -> Result<()>) -> Result<()> {
         let Scheduler { layout, budget, shelves: Shelves { open, .. }, mut reader, window, .. } =
             self;
         drop(window);
-        // A short record can stand for a full slice, so each counts as the longest.
-        let waves = batches(layout.slice_count(), budget.wave, |_| largest_record() + 2 * PAGE);
+        // A short parcel can stand for a full slice, so each counts as the longest.
+        let waves = batches(layout.slice_count(), budget.wave, |_| largest_parcel() + 2 * PAGE);
         let mut feed = reader
             .feed(waves.iter().map(|wave| wave.clone().filter_map(|s| open.request(s)).collect()));
         for wave in &waves {
             let fetched = feed.next_batch()?;
             visit(
-                &wave.clone().map(|slice| (slice, open.record(slice, fetched))).collect::<Vec<_>>(),
+                &wave.clone().map(|slice| (slice, open.parcel(slice, fetched))).collect::<Vec<_>>(),
             )?;
         }
         Ok(())

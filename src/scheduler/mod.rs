@@ -1,12 +1,11 @@
 //! Runs a ply over all slices within a memory budget.
 //!
-//! A ply is cut into *steps*. A step loads the views that fit the window, then streams its layers'
+//! A ply is cut into *loads*. A load brings in the views that fit the window, then streams its layers'
 //! slices past them in *waves*, while one thread reads the next wave and another writes the last.
 
 mod budget;
 mod forward;
-mod memory;
-mod steps;
+mod loads;
 mod waves;
 mod window;
 
@@ -16,13 +15,12 @@ mod tests;
 use rayon::prelude::*;
 
 pub(crate) use self::budget::{Budget, PROCESS_BYTES};
-pub(crate) use self::memory::{default_budget, peak_resident, resident};
-use self::steps::Role;
+use self::loads::Role;
 use self::window::Window;
 use crate::error::{Error, Result};
 use crate::index::{Layer, Layout, Slice};
 use crate::kernel::{Goal, Kernel, Neighbourhood, Reopen, Written};
-use crate::kernel::{largest_record, record_room};
+use crate::kernel::{largest_parcel, parcel_room};
 use crate::storage::{Arena, ChunkTally, Directory, History, PlyWriter, Reader, Shelf, Writer};
 
 /// Told the share of the current job that is done. An error, such as a cancellation, stops it.
@@ -45,7 +43,7 @@ pub(crate) struct Scheduler<'a> {
     layers: Vec<(Layer, Neighbourhood)>,
     shelves: Shelves,
     window: Window,
-    /// Takes the records that a wave writes.
+    /// Takes the parcels that a wave writes.
     output: Arena,
     reader: Reader,
     pub writer: Writer,
@@ -110,7 +108,7 @@ impl<'a> Scheduler<'a> {
         watch: &mut Watch,
     ) -> Result<Vec<ChunkTally>> {
         let (layout, kernel) = (self.layout, self.kernel);
-        let room = record_room(largest_record());
+        let room = parcel_room(largest_parcel());
         let mut tallies = vec![ChunkTally::default(); layout.chunk_count()];
         history.gather(self.budget.restoring(self.output.len() / room), wanted, |batch| {
             let reopen = |((slice, history), out): (&(usize, Vec<&[u8]>), &mut [u8])| {
@@ -146,7 +144,7 @@ impl<'a> Scheduler<'a> {
         mut history: Option<&mut PlyWriter>,
         watch: &mut Watch,
     ) -> Result<Vec<ChunkTally>> {
-        let steps = steps::plan(
+        let loads = loads::plan(
             self.layout,
             &self.layers,
             goal,
@@ -157,22 +155,22 @@ impl<'a> Scheduler<'a> {
         let mut tallies = vec![ChunkTally::default(); self.layout.chunk_count()];
         self.shelves.found.reset(history.as_ref().map(|ply| ply.file().clone()))?;
         self.window.clear();
-        for step in &steps {
-            let done = self.layout.slices_of(self.layers[step.visits[0].layer].0).start;
+        for load in &loads {
+            let done = self.layout.slices_of(self.layers[load.visits[0].layer].0).start;
             let sources = window::Sources {
                 layout: self.layout,
                 shelves: &self.shelves,
                 kernel: self.kernel,
             };
             let mut pause = || watch(done as f64 / self.layout.slice_count() as f64);
-            self.window.load(
-                &step.views,
+            self.window.fill(
+                &load.views,
                 sources,
                 &mut self.reader,
                 self.budget.wave,
                 &mut pause,
             )?;
-            self.sweep(goal, step, history.as_deref_mut(), &mut tallies, watch)?;
+            self.sweep(goal, load, history.as_deref_mut(), &mut tallies, watch)?;
             self.shelves.carried.end_round(&mut self.writer)?;
         }
         if goal != Goal::Losses {

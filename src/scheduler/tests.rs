@@ -9,6 +9,7 @@ use crate::index::{Address, Lions};
 use crate::kernel::tests::positions_in;
 use crate::rules::{Board, Position, Value};
 use crate::storage::Disk;
+use crate::system::peak_resident;
 use crate::{Solver, Table};
 
 /// A scheduler and its history, as a solve sets them up.
@@ -37,13 +38,13 @@ impl<'a> Run<'a> {
             .zip(open)
             .map(|(chunk, open)| layout.positions(chunk.hand) - open.positions);
         let mut run = Run { scheduler, history };
-        run.add_ply_without_records(
+        run.add_ply_without_parcels(
             won.map(|positions| ChunkTally { positions, ..Default::default() }).collect(),
         );
         run
     }
 
-    fn add_ply_without_records(&mut self, tallies: Vec<ChunkTally>) {
+    fn add_ply_without_parcels(&mut self, tallies: Vec<ChunkTally>) {
         let ply = self.history.begin_ply();
         self.history.end_ply(&mut self.scheduler.writer, ply, tallies).unwrap();
     }
@@ -60,8 +61,8 @@ impl<'a> Run<'a> {
         let Scheduler { layout, shelves, reader, .. } = &mut self.scheduler;
         let mut feed =
             reader.feed([shelves.frontier.request(slice).into_iter().collect()].into_iter());
-        let record = shelves.frontier.record(slice, feed.next_batch().unwrap());
-        positions_in(Kernel::Portable, &layout.slice(slice), record)
+        let parcel = shelves.frontier.parcel(slice, feed.next_batch().unwrap());
+        positions_in(Kernel::Portable, &layout.slice(slice), parcel)
     }
 }
 
@@ -77,7 +78,7 @@ fn distances_above_255_reach_the_table() {
         run.ply(goal);
     }
     (0..GAP).for_each(|_| {
-        run.add_ply_without_records(vec![ChunkTally::default(); layout.chunk_count()])
+        run.add_ply_without_parcels(vec![ChunkTally::default(); layout.chunk_count()])
     });
     run.ply(Goal::Losses);
     drop(run);
@@ -148,7 +149,7 @@ fn is_won_in_3(position: &Position) -> bool {
 
 /// Runs the real plies 2 and 3 on a largest chunk whose lion has all eight steps, in 1.5 GiB, with
 /// every layer that they depend on. Sampled slices are checked against the plain rules.
-fn largest_chunk_steps_within_budget(board: &str) {
+fn largest_chunk_runs_within_budget(board: &str) {
     const BUDGET: u64 = 1536 << 20;
     let layout = Layout::stored(board.parse().unwrap());
     let board = layout.board();
@@ -207,11 +208,11 @@ fn positions_of(slice: &Slice) -> impl Iterator<Item = Address> + use<> {
 #[test]
 #[ignore = "needs 1.5 GiB of memory and 5 GB of disk; run it alone"]
 fn largest_chunk_of_7x3() {
-    largest_chunk_steps_within_budget("7x3");
+    largest_chunk_runs_within_budget("7x3");
 }
 
 #[test]
 #[ignore = "needs 1.5 GiB of memory and 10 GB of disk; run it alone"]
 fn largest_chunk_of_8x3() {
-    largest_chunk_steps_within_budget("8x3");
+    largest_chunk_runs_within_budget("8x3");
 }

@@ -1,11 +1,11 @@
-//! Streams a step's slices through the kernel.
+//! Streams a load's slices through the kernel.
 
 use rayon::prelude::*;
 
-use super::steps::{Role, Step};
+use super::loads::{Load, Role};
 use super::{Scheduler, Shelves, Watch, add_tally};
 use crate::error::Result;
-use crate::kernel::{Goal, Pass, Sweep, Written, record_room};
+use crate::kernel::{Goal, Pass, Sweep, Written, parcel_room};
 use crate::storage::{ChunkTally, PAGE, PlyWriter, Shelf, batches};
 
 impl Shelves {
@@ -21,17 +21,17 @@ impl Shelves {
 }
 
 impl Scheduler<'_> {
-    /// Runs a step's passes, a wave at a time: fetch, compute in parallel, store in order.
+    /// Runs a load's passes, a wave at a time: fetch, compute in parallel, store in order.
     pub(super) fn sweep(
         &mut self,
         goal: Goal,
-        step: &Step,
+        load: &Load,
         mut history: Option<&mut PlyWriter>,
         tallies: &mut [ChunkTally],
         watch: &mut Watch,
     ) -> Result<()> {
         let Scheduler { layout, kernel, layers, shelves, window, output, writer, .. } = self;
-        let passes: Vec<Pass> = (step.visits.iter())
+        let passes: Vec<Pass> = (load.visits.iter())
             .map(|visit| Pass {
                 board: layout.board(),
                 goal,
@@ -42,7 +42,7 @@ impl Scheduler<'_> {
                 is_last: visit.is_last,
             })
             .collect();
-        let tasks: Vec<(usize, &Pass)> = (step.visits.iter().zip(&passes))
+        let tasks: Vec<(usize, &Pass)> = (load.visits.iter().zip(&passes))
             .flat_map(|(visit, pass)| {
                 layout.slices_of(layers[visit.layer].0).map(move |slice| (slice, pass))
             })
@@ -53,7 +53,7 @@ impl Scheduler<'_> {
             let [_, stale, carried] = shelves.inputs(pass);
             let cost =
                 |shelf: &Shelf| shelf.length(slice) + shelf.request(slice).map_or(0, |_| 2 * PAGE);
-            record_room([Some(&shelves.open), stale, carried].into_iter().flatten().map(cost).sum())
+            parcel_room([Some(&shelves.open), stale, carried].into_iter().flatten().map(cost).sum())
         });
         let requests = |&(slice, pass): &(usize, &Pass)| {
             shelves.inputs(pass).into_iter().flatten().filter_map(move |shelf| shelf.request(slice))
@@ -66,9 +66,9 @@ impl Scheduler<'_> {
 
         for wave in waves.into_iter().map(|wave| &tasks[wave]) {
             let fetched = feed.next_batch()?;
-            // Both results are subsets of what is open, so their records are no longer than its.
+            // Both results are subsets of what is open, so their parcels are no longer than its.
             let rooms: Vec<usize> =
-                wave.iter().map(|&(slice, _)| record_room(shelves.open.length(slice))).collect();
+                wave.iter().map(|&(slice, _)| parcel_room(shelves.open.length(slice))).collect();
             let mut free = &mut output[..];
             let mut take = |room| free.split_off_mut(..room).expect("waves are cut to fit");
             let mut outs: Vec<[&mut [u8]; 2]> =
@@ -79,7 +79,7 @@ impl Scheduler<'_> {
                 &mut [&mut [u8]; 2],
             )| {
                 let read = |shelf: Option<_>| {
-                    shelf.map_or(&[][..], |shelf: &Shelf| shelf.record(slice, fetched))
+                    shelf.map_or(&[][..], |shelf: &Shelf| shelf.parcel(slice, fetched))
                 };
                 let [open, stale, carried] = shelves.inputs(pass).map(read);
                 kernel.run(Sweep {
@@ -98,17 +98,17 @@ impl Scheduler<'_> {
             for ((&(slice, pass), [found, open]), [found_out, open_out]) in
                 wave.iter().zip(written).zip(outs)
             {
-                let record = &found_out[..found.length];
+                let parcel = &found_out[..found.length];
                 if !pass.is_last {
-                    shelves.carried.put(writer, slice, record, found.cells)?;
+                    shelves.carried.put(writer, slice, parcel, found.cells)?;
                     continue;
                 }
                 add_tally(tallies, layout, &layout.slice(slice), &found);
                 if let Some(history) = &mut history {
-                    let extent = history.append(writer, slice, record, found.cells)?;
-                    shelves.found.put_stored(slice, Some(record), found.cells, extent);
+                    let extent = history.append(writer, slice, parcel, found.cells)?;
+                    shelves.found.put_stored(slice, Some(parcel), found.cells, extent);
                 } else {
-                    shelves.found.put(writer, slice, record, found.cells)?;
+                    shelves.found.put(writer, slice, parcel, found.cells)?;
                 }
                 if pass.rewrites_open() {
                     shelves.open.put(writer, slice, &open_out[..open.length], open.cells)?;

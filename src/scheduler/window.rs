@@ -1,11 +1,11 @@
-//! The memory that holds a step's views.
+//! The memory that holds a load's views.
 
 use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
 use super::Shelves;
-use super::steps::{Need, Role, ViewKey, Visit};
+use super::loads::{Need, Role, ViewKey, Visit};
 use crate::error::Result;
 use crate::index::{Cell, Layout};
 use crate::kernel::{BuildView, Kernel, View, ViewPart, ViewShape, Views};
@@ -39,8 +39,8 @@ impl Window {
         self.views.clear();
     }
 
-    /// Makes these the views held, building those that the last step did not leave.
-    pub fn load(
+    /// Makes these the views held, building those that the last load did not leave.
+    pub fn fill(
         &mut self,
         needs: &[Need],
         Sources { layout, shelves, kernel }: Sources,
@@ -57,12 +57,12 @@ impl Window {
             }
             self.views.insert(key, (used, shape));
             used += shape.room();
-            let memory = free.split_off_mut(..shape.room()).expect("steps are cut to fit");
+            let memory = free.split_off_mut(..shape.room()).expect("loads are cut to fit");
             let mut view = ViewPart::whole(memory, shape);
             let shelf = shelves.source(key.role);
             for slice in layout.slices_of(key.layer) {
                 let shape = ViewShape {
-                    blocks: layout.slice(slice).ranks.len(),
+                    blocks: layout.slice(slice).blocks.len(),
                     cells: shelf.cells(slice),
                 };
                 tasks.push((shelf, slice, key.symmetry, view.take(shape)));
@@ -70,7 +70,7 @@ impl Window {
         }
 
         let request = |task: usize| tasks[task].0.request(tasks[task].1);
-        // Resident records cost a little too, so that a cancellation is seen soon.
+        // Resident parcels cost a little too, so that a cancellation is seen soon.
         let cost =
             |task| request(task).map_or(PAGE, |request| request.extent.length as usize + 2 * PAGE);
         let waves = batches(tasks.len(), wave_bytes, cost);
@@ -82,8 +82,8 @@ impl Window {
             let fetched = feed.next_batch()?;
             let wave: Vec<_> = tasks.by_ref().take(wave.len()).collect();
             wave.into_par_iter().with_max_len(1).for_each(|(shelf, slice, symmetry, part)| {
-                let record = shelf.record(slice, fetched);
-                kernel.run(BuildView { slice: layout.slice(slice), symmetry, record, part });
+                let parcel = shelf.parcel(slice, fetched);
+                kernel.run(BuildView { slice: layout.slice(slice), symmetry, parcel, part });
             });
             pause()?;
         }

@@ -52,14 +52,14 @@ impl Estimate {
         let disk_seconds =
             written / WRITE_BYTES_PER_SECOND + (history + 3.0 * rewritten) / READ_BYTES_PER_SECOND;
 
-        let cells = layout.placements().len() as u64
+        let cells = layout.lion_pairs().len() as u64
             * Hand::all().map(|hand| layout.cells(hand)).sum::<u64>();
         let work = SECONDS_PER_POSITION * undecided
             + SECONDS_PER_CELL_AND_PLY * cells as f64 * f64::from(plies);
         let slowness = match kernel {
             Kernel::Avx512 => 1.0,
-            Kernel::Avx2 => 1.3,
             Kernel::Portable => 3.0,
+            _ => 1.3,
         };
         let compute_seconds = slowness * work / (budget.threads as f64).powf(0.8);
         Estimate {
@@ -92,10 +92,10 @@ fn expected_plies(board: Board) -> u16 {
 /// From a few evenly spaced blocks of each layer.
 fn undecided_positions(layout: &Layout) -> f64 {
     let in_layer = |layer: Layer| {
-        let (sets, orders) = (layout.sets(layer.pieces), &Orders::of(layer.pieces).list);
-        let ranks =
+        let (sets, orders) = (layout.blocks(layer.pieces), &Orders::of(layer.pieces).list);
+        let blocks =
             (0..SAMPLED_BLOCKS).map(|sample| (2 * sample + 1) * sets / (2 * SAMPLED_BLOCKS));
-        let blocks = ranks.flat_map(|rank| layer.occupancies(rank..rank + 1));
+        let blocks = blocks.flat_map(|block| layer.occupancies(block..block + 1));
         let lanes = blocks.map(|occupied| {
             let threats = Threats::new(layer.lions, occupied);
             orders.iter().map(|order| threats.undecided(order).count()).sum::<u32>()

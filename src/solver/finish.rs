@@ -1,6 +1,6 @@
 //! Turns a complete history into the finished table.
 //!
-//! The pool packs slices into stored blocks, one thread appends those to the chunks' files, and a
+//! The pool packs slices into bundles, one thread appends those to the chunks' files, and a
 //! few more sync and publish each file as it is completed.
 
 use std::collections::HashSet;
@@ -25,7 +25,7 @@ const SYNCING_THREADS: usize = 12;
 /// Slices counted between two looks for a cancellation.
 const COUNTING_BATCH: usize = 1024;
 
-/// A slice, and its stored blocks for each of its layer's chunks.
+/// A slice, and its bundles for each of its layer's chunks.
 type Packed = (Slice, Vec<Vec<Vec<u8>>>);
 
 /// A chunk's number and the length of its file.
@@ -122,7 +122,7 @@ impl Job<'_> {
         let mut lengths = Vec::new();
         let mut writers = Vec::new();
         for (slice, blocks) in batches.into_iter().flatten() {
-            if slice.ranks.start == 0 {
+            if slice.blocks.start == 0 {
                 let create = |chunk| ChunkWriter::create(self.dir, self.layout, chunk);
                 writers = slice.layer.chunks().map(create).collect::<Result<_>>()?;
             }
@@ -130,7 +130,7 @@ impl Job<'_> {
                 .iter_mut()
                 .zip(&blocks)
                 .try_for_each(|(writer, blocks)| writer.append(blocks))?;
-            if slice.ranks.end == self.layout.sets(slice.layer.pieces) {
+            if slice.blocks.end == self.layout.blocks(slice.layer.pieces) {
                 for (chunk, writer) in slice.layer.chunks().zip(writers.drain(..)) {
                     let (file, length) = writer.finish()?;
                     committers.send(file).map_err(|_| Error::Cancelled)?;

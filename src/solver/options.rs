@@ -9,8 +9,9 @@ use crate::error::{Error, Result};
 use crate::index::Layout;
 use crate::kernel::Kernel;
 use crate::rules::Board;
-use crate::scheduler::{Budget, default_budget};
+use crate::scheduler::Budget;
 use crate::storage::{Directory, Disk};
+use crate::system::default_budget;
 use crate::table::Table;
 
 /// Sets up a solve; [`Solver::run`] starts or resumes it.

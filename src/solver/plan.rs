@@ -65,7 +65,7 @@ impl Plan {
         Plan {
             board: layout.board(),
             positions: layout.positions_on_board(),
-            stored_positions: layout.placements().len() as u64 * layout.positions_per_placement(),
+            stored_positions: layout.lion_pairs().len() as u64 * layout.positions_per_pair(),
             chunks: layout.chunk_count() as u64,
             least_memory: Budget::least(layout),
             comfortable_memory: Budget::comfortable(layout),

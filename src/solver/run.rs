@@ -9,8 +9,9 @@ use crate::error::{Error, Result};
 use crate::index::Layout;
 use crate::kernel::Kernel;
 use crate::rules::{Board, Position, Value};
-use crate::scheduler::{Budget, peak_resident, with_threads};
+use crate::scheduler::{Budget, with_threads};
 use crate::storage::Directory;
+use crate::system::peak_resident;
 use crate::table::{Manifest, Stats, Table};
 
 /// How a solve went. The measurements cover this run only, not those that it resumed.

@@ -8,8 +8,9 @@ use super::{Event, Phase, Progress, Reporter, Snapshot, Solver, finish};
 use crate::error::{Error, Result};
 use crate::index::Layout;
 use crate::kernel::{Goal, Neighbourhood};
-use crate::scheduler::{Budget, Scheduler, resident};
+use crate::scheduler::{Budget, Scheduler};
 use crate::storage::{ChunkTally, Directory, File, History, sealed};
+use crate::system::resident;
 use crate::table::Ledger;
 
 /// A disk that damages this many files in one run will not let the run end.

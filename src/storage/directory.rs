@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Disk;
-use super::disk::{is_forbidden, unless_missing};
-use super::seam::{Lock, STAGED_LETTERS, STAGED_SUFFIX};
+use super::disk::unless_missing;
+use super::file_system::{Lock, STAGED_LETTERS, STAGED_SUFFIX, is_forbidden};
 use crate::error::{Error, Result};
 use crate::index::Chunk;
 use crate::rules::{Board, Square};

@@ -1,12 +1,12 @@
-//! The seam with errors that name their file, and a count of the bytes moved.
+//! The file system with errors that name their file, and a count of the bytes moved.
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::file_system::{FileSystem, Handle, Mapped, Mode};
 use super::os::Os;
-use super::seam::{FileSystem, Handle, Mapped, Mode};
 use crate::error::{Error, Result};
 
 #[derive(Default)]
@@ -79,11 +79,6 @@ pub(super) fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> 
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         result => result.map(Some),
     }
-}
-
-/// Whether the user may not do this here, however healthy the disk.
-pub(super) fn is_forbidden(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem)
 }
 
 pub(crate) struct File {

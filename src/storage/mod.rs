@@ -1,13 +1,13 @@
-//! Files and the memory that stands in for them. All file access passes through [`seam`].
+//! Files and the memory that stands in for them. All file access passes through [`file_system`].
 
 mod arena;
 mod directory;
 mod disk;
+pub(crate) mod file_system;
 mod history;
 mod os;
 mod reader;
 pub(crate) mod sealed;
-pub(crate) mod seam;
 mod shelf;
 mod worker;
 mod writer;

@@ -1,4 +1,4 @@
-//! Reads records in the background, one batch ahead of the solver, and checks them.
+//! Reads parcels in the background, one batch ahead of the solver, and checks them.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 /// Threads that share a batch of many small reads, whose cost is the disk's latency.
 const PARALLEL_READS: usize = 4;
 
-/// Where a record lies in a log.
+/// Where a parcel lies in a log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Extent {
     pub offset: u64,
@@ -35,7 +35,7 @@ struct Run {
     at: usize,
 }
 
-/// A batch of records that were read and match their checksums.
+/// A batch of parcels that were read and match their checksums.
 #[derive(Default)]
 pub(crate) struct Fetched {
     buffer: Arena,
@@ -43,7 +43,7 @@ pub(crate) struct Fetched {
 }
 
 impl Fetched {
-    /// A record that was asked for.
+    /// A parcel that was asked for.
     pub fn get(&self, file: &Arc<File>, extent: Extent) -> &[u8] {
         if extent.length == 0 {
             return &[];
@@ -76,7 +76,7 @@ impl Fetched {
         for Request { file, extent } in &requests {
             if crc32fast::hash(self.get(file, *extent)) != extent.checksum {
                 return Err(file
-                    .damaged(format!("the record at byte {} fails its checksum", extent.offset)));
+                    .damaged(format!("the parcel at byte {} fails its checksum", extent.offset)));
             }
         }
         Ok(self)

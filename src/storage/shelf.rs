@@ -1,4 +1,4 @@
-//! A record for each slice, kept in memory as far as that reaches and on disk beyond.
+//! A parcel for each slice, kept in memory as far as that reaches and on disk beyond.
 
 use std::sync::Arc;
 
@@ -7,13 +7,13 @@ use crate::error::Result;
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    /// For a resident record, the offset is into the shelf's memory and there is no checksum.
+    /// For a resident parcel, the offset is into the shelf's memory and there is no checksum.
     extent: Extent,
     cells: u32,
     is_resident: bool,
 }
 
-/// Records are replaced in rounds. During one, a slice's old record can be read until its new one
+/// Parcels are replaced in rounds. During one, a slice's old parcel can be read until its new one
 /// is put, and new ones can be read once [`Shelf::end_round`] has returned.
 pub(crate) struct Shelf {
     dir: Directory,
@@ -23,7 +23,7 @@ pub(crate) struct Shelf {
     memory: Arena,
     used: usize,
     slots: Vec<Slot>,
-    /// Holds the records that are not resident.
+    /// Holds the parcels that are not resident.
     file: Option<Arc<File>>,
     /// Whether `file` is this shelf's to delete.
     owns_file: bool,
@@ -57,7 +57,7 @@ impl Shelf {
         self.slots[slice].extent.length as usize
     }
 
-    /// The cells in a slice's record that are not empty.
+    /// The cells in a slice's parcel that are not empty.
     pub fn cells(&self, slice: usize) -> usize {
         self.slots[slice].cells as usize
     }
@@ -66,14 +66,14 @@ impl Shelf {
         self.slots.iter().map(|slot| u64::from(slot.cells)).sum()
     }
 
-    /// What must be fetched before [`Shelf::record`] can give this slice.
+    /// What must be fetched before [`Shelf::parcel`] can give this slice.
     pub fn request(&self, slice: usize) -> Option<Request> {
         let slot = self.slots[slice];
         let file = self.file.as_ref().filter(|_| !slot.is_resident && slot.extent.length > 0)?;
         Some(Request { file: file.clone(), extent: slot.extent })
     }
 
-    pub fn record<'a>(&'a self, slice: usize, fetched: &'a Fetched) -> &'a [u8] {
+    pub fn parcel<'a>(&'a self, slice: usize, fetched: &'a Fetched) -> &'a [u8] {
         let Slot { extent, is_resident, .. } = self.slots[slice];
         match &self.file {
             _ if is_resident => &self.memory[extent.offset as usize..][..extent.length as usize],
@@ -82,15 +82,15 @@ impl Shelf {
         }
     }
 
-    /// Replaces a slice's record, spilling it if there is no room.
+    /// Replaces a slice's parcel, spilling it if there is no room.
     pub fn put(
         &mut self,
         writer: &mut Writer,
         slice: usize,
-        record: &[u8],
+        parcel: &[u8],
         cells: u32,
     ) -> Result<()> {
-        if self.keep(slice, record, cells) {
+        if self.keep(slice, parcel, cells) {
             return Ok(());
         }
         let spill = match &mut self.spill {
@@ -102,19 +102,19 @@ impl Shelf {
             }
         };
         self.slots[slice] =
-            Slot { extent: spill.append(writer, record)?, cells, is_resident: false };
+            Slot { extent: spill.append(writer, parcel)?, cells, is_resident: false };
         Ok(())
     }
 
-    /// Notes a record that lies in the file given to [`Shelf::reset`]. With its bytes at hand, it
+    /// Notes a parcel that lies in the file given to [`Shelf::reset`]. With its bytes at hand, it
     /// is kept in memory too if there is room.
-    pub fn put_stored(&mut self, slice: usize, record: Option<&[u8]>, cells: u32, extent: Extent) {
-        if !record.is_some_and(|record| self.keep(slice, record, cells)) {
+    pub fn put_stored(&mut self, slice: usize, parcel: Option<&[u8]>, cells: u32, extent: Extent) {
+        if !parcel.is_some_and(|parcel| self.keep(slice, parcel, cells)) {
             self.slots[slice] = Slot { extent, cells, is_resident: false };
         }
     }
 
-    /// Makes this round's records readable, and deletes the last round's.
+    /// Makes this round's parcels readable, and deletes the last round's.
     pub fn end_round(&mut self, writer: &mut Writer) -> Result<()> {
         let Some(mut spill) = self.spill.take() else {
             return if self.owns_file { self.replace_file(None, false) } else { Ok(()) };
@@ -125,7 +125,7 @@ impl Shelf {
         self.replace_file(Some(spill.file().clone()), true)
     }
 
-    /// Empties the shelf. Records put with [`Shelf::put_stored`] will lie in `file`.
+    /// Empties the shelf. Parcels put with [`Shelf::put_stored`] will lie in `file`.
     pub fn reset(&mut self, file: Option<Arc<File>>) -> Result<()> {
         self.slots.fill(Slot::default());
         self.used = 0;
@@ -139,24 +139,24 @@ impl Shelf {
         old.filter(|_| was_owned).map_or(Ok(()), |path| self.dir.disk.remove(&path))
     }
 
-    /// Keeps a record in memory: in the place of the old one, which it seldom outgrows, or at the end.
-    fn keep(&mut self, slice: usize, record: &[u8], cells: u32) -> bool {
+    /// Keeps a parcel in memory: in the place of the old one, which it seldom outgrows, or at the end.
+    fn keep(&mut self, slice: usize, parcel: &[u8], cells: u32) -> bool {
         let old = self.slots[slice];
-        let offset = if old.is_resident && record.len() <= old.extent.length as usize {
+        let offset = if old.is_resident && parcel.len() <= old.extent.length as usize {
             old.extent.offset as usize
-        } else if record.len() <= self.memory.len() - self.used {
-            self.used += record.len();
-            self.used - record.len()
+        } else if parcel.len() <= self.memory.len() - self.used {
+            self.used += parcel.len();
+            self.used - parcel.len()
         } else {
             return false;
         };
-        self.memory[offset..][..record.len()].copy_from_slice(record);
-        let extent = Extent { offset: offset as u64, length: record.len() as u32, checksum: 0 };
+        self.memory[offset..][..parcel.len()].copy_from_slice(parcel);
+        let extent = Extent { offset: offset as u64, length: parcel.len() as u32, checksum: 0 };
         self.slots[slice] = Slot { extent, cells, is_resident: true };
         true
     }
 
-    /// Moves the resident records together, once they have shrunk enough to be worth it, so that
+    /// Moves the resident parcels together, once they have shrunk enough to be worth it, so that
     /// the next round has room for some that are now spilled.
     fn close_gaps(&mut self) {
         let mut resident: Vec<&mut Extent> = self

@@ -59,7 +59,7 @@ impl Writer {
     }
 }
 
-/// Writes records one after another, from a page boundary on.
+/// Writes parcels one after another, from a page boundary on.
 pub(crate) struct Log {
     file: Arc<File>,
     /// Where the buffered bytes belong.
@@ -77,9 +77,9 @@ impl Log {
         &self.file
     }
 
-    pub fn append(&mut self, writer: &mut Writer, record: &[u8]) -> Result<Extent> {
+    pub fn append(&mut self, writer: &mut Writer, parcel: &[u8]) -> Result<Extent> {
         let offset = self.offset + self.filled as u64;
-        let mut rest = record;
+        let mut rest = parcel;
         while !rest.is_empty() {
             let buffer = match &mut self.buffer {
                 Some(buffer) => buffer,
@@ -93,7 +93,7 @@ impl Log {
                 self.flush(writer);
             }
         }
-        Ok(Extent { offset, length: record.len() as u32, checksum: crc32fast::hash(record) })
+        Ok(Extent { offset, length: parcel.len() as u32, checksum: crc32fast::hash(parcel) })
     }
 
     /// Pads to a page boundary, sends what is buffered, and gives the offset reached.

@@ -54,7 +54,7 @@ pub fn ladder(
     };
     let placements = Encoding::Dense.codes(board)?;
     if let Ok(codes) = Encoding::Naive.codes(board) {
-        let lions = placements / layout.positions_per_placement();
+        let lions = placements / layout.positions_per_pair();
         add("naive", codes, "nothing: each piece has a digit of its own");
         add("valid", valid_naive_codes(), "codes that put two pieces on one square");
         add(
@@ -70,7 +70,7 @@ pub fn ladder(
     add("mirrored", merged, "one of each pair of mirror images");
     add(
         "lions",
-        layout.placements().len() as u64 * layout.positions_per_placement(),
+        layout.lion_pairs().len() as u64 * layout.positions_per_pair(),
         "lions that touch or stand on a far rank; lions on file b keep both images",
     );
     if let Some(reachable) = reachable {
@@ -89,7 +89,7 @@ fn symmetric_placements(board: Board) -> u64 {
     let layout = Layout::new(board, lions.into_iter());
     let mut count = 0;
     for layer in layout.layers() {
-        for occupied in layer.occupancies(0..layout.sets(layer.pieces)) {
+        for occupied in layer.occupancies(0..layout.blocks(layer.pieces)) {
             for (number, order) in Orders::of(layer.pieces).list.iter().enumerate() {
                 let cell = Address { layer, occupied, order: number, lane: 0 };
                 let image = MirrorCell::of(&cell);

@@ -74,7 +74,7 @@ impl Studies {
     }
 
     fn lookup(&self) -> Lookup<'_> {
-        Lookup::new(self.table(), self.crew.cached_blocks)
+        Lookup::new(self.table(), self.crew.cached_bundles)
     }
 
     /// Shares out the slices that hold non-terminal positions, and gives each thread's final state.
@@ -86,10 +86,10 @@ impl Studies {
     ) -> Result<Vec<S>> {
         let (stored, reached) = (&self.table().layout, &self.reachable.layout);
         let is_stored = |lions: &&Lions| stored.contains(**lions);
-        let placements = reached.placements().iter().enumerate();
+        let placements = reached.lion_pairs().iter().enumerate();
         let numbers: Vec<usize> =
             placements.filter(|(_, lions)| is_stored(lions)).map(|(number, _)| number).collect();
-        let each = reached.slices_per_placement();
+        let each = reached.slices_per_pair();
         self.crew.share(numbers.len() * each, &mut progress, start, |state, task| {
             visit(state, &self.reachable.slice(numbers[task / each] * each + task % each)?)
         })

@@ -83,11 +83,11 @@ impl Sampler {
                 }
             }
         }
-        // Positions with close codes, and their successors, share stored blocks.
+        // Positions with close codes, and their successors, share bundles.
         let mut codes: Vec<(u64, usize)> = self.waiting.drain(..count).zip(0..).collect();
         codes.sort_unstable();
         let runs: Vec<_> = codes.chunks(256).collect();
-        let start = || (Lookup::new(self.domain.table(), self.crew.cached_blocks), Vec::new());
+        let start = || (Lookup::new(self.domain.table(), self.crew.cached_bundles), Vec::new());
         let parts = self.crew.share(runs.len(), &mut |_| {}, start, |(lookup, solved), run| {
             for &(code, number) in runs[run] {
                 solved.push((number, Example::solve(lookup, dense::decode(board, code))?));

@@ -7,8 +7,8 @@ use super::{Lookup, Table};
 use crate::error::Result;
 use crate::rules::{Ending, Move, Position, Value};
 
-/// Stored blocks to keep while following a line.
-const CACHED_BLOCKS: usize = 32;
+/// Bundles to keep while following a line.
+const CACHED_BUNDLES: usize = 32;
 
 /// A legal move and what comes of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,12 +58,12 @@ pub enum LineEnd {
 impl Table {
     /// A position's value, and every legal move with its value.
     pub fn probe(&self, position: &Position) -> Result<Probe> {
-        Lookup::new(self, CACHED_BLOCKS).probe(position)
+        Lookup::new(self, CACHED_BUNDLES).probe(position)
     }
 
     /// Best play to the end of the game or, for a draw, until a position repeats.
     pub fn line(&self, position: &Position) -> Result<Line> {
-        let mut lookup = Lookup::new(self, CACHED_BLOCKS);
+        let mut lookup = Lookup::new(self, CACHED_BUNDLES);
         let value = lookup.value(position)?;
         let mut seen = HashSet::new();
         let mut moves = Vec::new();

@@ -1,15 +1,15 @@
-//! A chunk's file: a sealed header, an index with an entry for each stored block, and the blocks.
+//! A chunk's file: a sealed header, an index with an entry for each bundle, and the bundles.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::block::{LARGEST_BLOCK, StoredBlock, block_count};
+use super::bundle::{Bundle, LARGEST_BUNDLE, bundle_count};
 use crate::error::{Error, Result};
 use crate::index::{Chunk, Layout};
 use crate::rules::Board;
+use crate::storage::file_system::Mapped;
 use crate::storage::sealed::{self, Payload};
-use crate::storage::seam::Mapped;
 use crate::storage::{Directory, Extent, File};
 
 /// Says which chunk a file holds: the squares of the mover's and the waiting lion, and the hand.
@@ -31,17 +31,17 @@ impl Header {
 
 const HEADER: usize = sealed::OVERHEAD + size_of::<Header>();
 
-/// An index entry's bytes: the block's offset (8), length and checksum.
+/// An index entry's bytes: the bundle's offset (8), length and checksum.
 const ENTRY: usize = 16;
 
-/// The blocks that a scan fetches at a time.
-const SCAN_BLOCKS: u32 = 32;
+/// The bundles that a scan fetches at a time.
+const SCAN_BUNDLES: u32 = 32;
 
 fn entry_offset(number: u32) -> u64 {
     HEADER as u64 + u64::from(number) * ENTRY as u64
 }
 
-/// Covers the block's place too, so that a whole block in the wrong place is caught.
+/// Covers the bundle's place too, so that a whole bundle in the wrong place is caught.
 fn checksum(board: Board, chunk: Chunk, number: u32, packed: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
     for part in [&[board.ranks()][..], &Header::of(chunk).0, &number.to_le_bytes(), packed] {
@@ -72,7 +72,7 @@ pub(crate) struct ChunkWriter {
     chunk: Chunk,
     /// The header, and the entries so far.
     front: Vec<u8>,
-    blocks: u32,
+    bundles: u32,
     length: u64,
 }
 
@@ -83,18 +83,18 @@ impl ChunkWriter {
             board: layout.board(),
             chunk,
             front: sealed::seal(layout.board(), &Header::of(chunk)),
-            blocks: 0,
-            length: entry_offset(block_count(layout, chunk.hand)),
+            bundles: 0,
+            length: entry_offset(bundle_count(layout, chunk.hand)),
         })
     }
 
-    pub fn append(&mut self, blocks: &[Vec<u8>]) -> Result<()> {
-        self.file.write_at(self.length, &blocks.concat())?;
-        for packed in blocks {
+    pub fn append(&mut self, bundles: &[Vec<u8>]) -> Result<()> {
+        self.file.write_at(self.length, &bundles.concat())?;
+        for packed in bundles {
             self.front.extend(self.length.to_le_bytes());
             self.front.extend((packed.len() as u32).to_le_bytes());
-            self.front.extend(checksum(self.board, self.chunk, self.blocks, packed).to_le_bytes());
-            self.blocks += 1;
+            self.front.extend(checksum(self.board, self.chunk, self.bundles, packed).to_le_bytes());
+            self.bundles += 1;
             self.length += packed.len() as u64;
         }
         Ok(())
@@ -111,8 +111,8 @@ pub(crate) struct ChunkReader {
     file: File,
     board: Board,
     chunk: Chunk,
-    sets: u32,
     blocks: u32,
+    bundles: u32,
     length: u64,
 }
 
@@ -136,11 +136,12 @@ impl ChunkReader {
         if let Some(length) = length.filter(|&length| length != found) {
             return Err(file.damaged(format!("it has {found} bytes, not {length}")));
         }
-        let (sets, blocks) = (layout.sets(chunk.layer().pieces), block_count(layout, chunk.hand));
-        Ok(ChunkReader { file, board, chunk, sets, blocks, length: found })
+        let (blocks, bundles) =
+            (layout.blocks(chunk.layer().pieces), bundle_count(layout, chunk.hand));
+        Ok(ChunkReader { file, board, chunk, blocks, bundles, length: found })
     }
 
-    pub fn block(&self, number: u32) -> Result<StoredBlock> {
+    pub fn bundle(&self, number: u32) -> Result<Bundle> {
         let extent = self.extents(number..number + 1)?[0];
         let mut packed = vec![0; extent.length as usize];
         self.file.read_at(extent.offset, &mut packed)?;
@@ -148,8 +149,8 @@ impl ChunkReader {
         self.unpack(number, &packed)
     }
 
-    /// Visits every block, in order.
-    pub fn for_each_block(&self, mut visit: impl FnMut(StoredBlock) -> Result<()>) -> Result<()> {
+    /// Visits every bundle, in order.
+    pub fn for_each_bundle(&self, mut visit: impl FnMut(Bundle) -> Result<()>) -> Result<()> {
         // Not mapped: the visits take long enough for someone to shorten the file meanwhile.
         let read = |offset, length| {
             let mut bytes = vec![0; length];
@@ -169,14 +170,14 @@ impl ChunkReader {
         fetch: impl Fn(u64, usize) -> Result<Mapped>,
         mut visit: impl FnMut(u32, &[u8]) -> Result<()>,
     ) -> Result<()> {
-        let mut next = entry_offset(self.blocks);
-        for first in (0..self.blocks).step_by(SCAN_BLOCKS as usize) {
-            let extents = self.extents(first..self.blocks.min(first + SCAN_BLOCKS))?;
+        let mut next = entry_offset(self.bundles);
+        for first in (0..self.bundles).step_by(SCAN_BUNDLES as usize) {
+            let extents = self.extents(first..self.bundles.min(first + SCAN_BUNDLES))?;
             let bytes = fetch(next, extents.iter().map(|extent| extent.length as usize).sum())?;
             let mut rest: &[u8] = &bytes;
             for (number, extent) in (first..).zip(extents) {
                 if extent.offset != next {
-                    return Err(self.file.damaged(format!("block {number} is out of place")));
+                    return Err(self.file.damaged(format!("bundle {number} is out of place")));
                 }
                 let (packed, later) = rest.split_at(extent.length as usize);
                 self.check(number, extent, packed)?;
@@ -193,7 +194,8 @@ impl ChunkReader {
         let decode = |entry: [u32; 4]| {
             let [low, high, length, checksum] = entry.map(u32::from_le);
             let offset = u64::from(high) << 32 | u64::from(low);
-            if length as usize > LARGEST_BLOCK || offset.saturating_add(length.into()) > self.length
+            if length as usize > LARGEST_BUNDLE
+                || offset.saturating_add(length.into()) > self.length
             {
                 return Err(self.file.damaged("its index points outside it"));
             }
@@ -204,13 +206,13 @@ impl ChunkReader {
 
     fn check(&self, number: u32, extent: Extent, packed: &[u8]) -> Result<()> {
         if checksum(self.board, self.chunk, number, packed) != extent.checksum {
-            return Err(self.file.damaged(format!("block {number} fails its checksum")));
+            return Err(self.file.damaged(format!("bundle {number} fails its checksum")));
         }
         Ok(())
     }
 
-    fn unpack(&self, number: u32, packed: &[u8]) -> Result<StoredBlock> {
-        StoredBlock::unpack(self.chunk, self.sets, number, packed)
-            .ok_or_else(|| self.file.damaged(format!("block {number} does not unpack")))
+    fn unpack(&self, number: u32, packed: &[u8]) -> Result<Bundle> {
+        Bundle::unpack(self.chunk, self.blocks, number, packed)
+            .ok_or_else(|| self.file.damaged(format!("bundle {number} does not unpack")))
     }
 }

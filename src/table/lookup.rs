@@ -1,9 +1,9 @@
-//! Finds values, keeping the stored blocks that it last unpacked.
+//! Finds values, keeping the bundles that it last unpacked.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use super::block::{StoredBlock, sets_per_block};
+use super::bundle::{Bundle, blocks_per_bundle};
 use super::{ChunkReader, Table};
 use crate::error::{Error, Result};
 use crate::index::{Address, Chunk, Hand};
@@ -20,22 +20,24 @@ pub struct Lookup<'a> {
     room: usize,
     used: usize,
     /// Blocks by their chunk's number and their own, each with the time of its last use.
-    blocks: HashMap<u64, (u64, StoredBlock), BuildHasherDefault<KeyHasher>>,
+    blocks: HashMap<u64, (u64, Bundle), BuildHasherDefault<KeyHasher>>,
     clock: u64,
     last_file: Option<(Chunk, ChunkReader)>,
-    sets_per_block: [u32; Hand::COUNT],
+    blocks_per_bundle: [u32; Hand::COUNT],
 }
 
 impl<'a> Lookup<'a> {
     pub(crate) fn new(table: &'a Table, capacity: usize) -> Lookup<'a> {
         Lookup {
             table,
-            room: capacity.saturating_mul(StoredBlock::LARGEST),
+            room: capacity.saturating_mul(Bundle::LARGEST),
             used: 0,
             blocks: HashMap::default(),
             clock: 0,
             last_file: None,
-            sets_per_block: std::array::from_fn(|hand| sets_per_block(Hand::from_index(hand))),
+            blocks_per_bundle: std::array::from_fn(|hand| {
+                blocks_per_bundle(Hand::from_index(hand))
+            }),
         }
     }
 
@@ -49,31 +51,31 @@ impl<'a> Lookup<'a> {
             return Ok(value);
         }
         let address = Address::of(position).expect("the rules decide a position without a lion");
-        let (chunk, rank) = (address.chunk(), address.rank());
-        let number = rank / self.sets_per_block[chunk.hand.index()];
+        let (chunk, place) = (address.chunk(), address.block());
+        let number = place / self.blocks_per_bundle[chunk.hand.index()];
         let key = (self.table.layout.chunk_number(chunk) as u64) << 32 | u64::from(number);
         self.clock += 1;
         if let Some((last_use, block)) = self.blocks.get_mut(&key) {
             *last_use = self.clock;
-            return Ok(block.value(rank, address.order, address.lane));
+            return Ok(block.value(place, address.order, address.lane));
         }
         self.make_room();
         let block = self.read(chunk, number)?;
-        let value = block.value(rank, address.order, address.lane);
+        let value = block.value(place, address.order, address.lane);
         self.used += footprint(&block);
         self.blocks.insert(key, (self.clock, block));
         Ok(value)
     }
 
-    fn read(&mut self, chunk: Chunk, number: u32) -> Result<StoredBlock> {
+    fn read(&mut self, chunk: Chunk, number: u32) -> Result<Bundle> {
         let kept = self.last_file.take().filter(|(open, _)| *open == chunk);
         let file = kept.map_or_else(|| self.table.chunk(chunk), |(_, file)| Ok(file))?;
-        self.last_file.insert((chunk, file)).1.block(number)
+        self.last_file.insert((chunk, file)).1.bundle(number)
     }
 
     /// When full, drops the older half, which makes the search for them cheap on average.
     fn make_room(&mut self) {
-        while self.used + StoredBlock::LARGEST > self.room && !self.blocks.is_empty() {
+        while self.used + Bundle::LARGEST > self.room && !self.blocks.is_empty() {
             let mut times: Vec<u64> = self.blocks.values().map(|(last_use, _)| *last_use).collect();
             let median = *times.select_nth_unstable(self.blocks.len() / 2).1;
             self.blocks.retain(|_, (last_use, _)| *last_use > median);
@@ -82,7 +84,7 @@ impl<'a> Lookup<'a> {
     }
 }
 
-fn footprint(block: &StoredBlock) -> usize {
+fn footprint(block: &Bundle) -> usize {
     BLOCK_OVERHEAD + size_of::<u16>() * block.distances().len()
 }
 

@@ -9,7 +9,7 @@ use crate::storage::{ChunkTally, Directory};
 
 /// One chunk's progress.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct ChunkRecord {
+pub(crate) struct ChunkCounts {
     pub won: u64,
     pub lost: u64,
     /// Cells that the last ply changed, whose effect on their predecessors is still to come.
@@ -22,14 +22,14 @@ pub(crate) struct ChunkRecord {
 /// What the plies so far have decided.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Ledger {
-    /// From ply 1: the positions decided in stored placements and in their mirror images.
+    /// From ply 1: the positions decided in stored lion pairs and in their mirror images.
     pub decided: Vec<u64>,
-    pub chunks: Vec<ChunkRecord>,
+    pub chunks: Vec<ChunkCounts>,
 }
 
 impl Ledger {
     pub fn new(layout: &Layout) -> Ledger {
-        Ledger { decided: Vec::new(), chunks: vec![ChunkRecord::default(); layout.chunk_count()] }
+        Ledger { decided: Vec::new(), chunks: vec![ChunkCounts::default(); layout.chunk_count()] }
     }
 
     /// The last complete ply.
@@ -45,13 +45,13 @@ impl Ledger {
     pub fn add_ply(&mut self, layout: &Layout, tallies: &[ChunkTally]) {
         let ply = self.ply() + 1;
         let mut decided = 0;
-        for ((chunk, record), tally) in layout.chunks().zip(&mut self.chunks).zip(tallies) {
+        for ((chunk, counts), tally) in layout.chunks().zip(&mut self.chunks).zip(tallies) {
             decided += tally.positions * chunk.lions.weight();
-            *(if ply % 2 == 1 { &mut record.won } else { &mut record.lost }) += tally.positions;
-            record.waiting = tally.cells;
-            record.bytes += tally.bytes;
+            *(if ply % 2 == 1 { &mut counts.won } else { &mut counts.lost }) += tally.positions;
+            counts.waiting = tally.cells;
+            counts.bytes += tally.bytes;
             if tally.positions > 0 {
-                record.last_ply = ply;
+                counts.last_ply = ply;
             }
         }
         self.decided.push(decided);
@@ -60,13 +60,13 @@ impl Ledger {
     /// Whether the counts could be this layout's. Others would make sums overflow or go negative.
     pub fn fits(&self, layout: &Layout) -> bool {
         let limit = layout.positions_on_board();
-        let mut records = layout.chunks().zip(&self.chunks);
+        let mut counted = layout.chunks().zip(&self.chunks);
         self.chunks.len() == layout.chunk_count()
             && self.decided.len() <= usize::from(u16::MAX)
             && self.decided.iter().all(|&count| count <= limit)
-            && records.all(|(chunk, record)| {
-                record.won.saturating_add(record.lost) <= layout.positions(chunk.hand)
-                    && record.bytes.max(record.waiting) <= limit
+            && counted.all(|(chunk, counts)| {
+                counts.won.saturating_add(counts.lost) <= layout.positions(chunk.hand)
+                    && counts.bytes.max(counts.waiting) <= limit
             })
     }
 }

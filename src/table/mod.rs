@@ -1,7 +1,7 @@
 //! The finished table: a file for each chunk, and a manifest that makes them one table.
 
 mod analysis;
-mod block;
+mod bundle;
 mod chunk_file;
 mod lookup;
 mod manifest;
@@ -10,10 +10,10 @@ mod stats;
 use std::path::Path;
 
 pub use analysis::{Line, LineEnd, Probe, RatedMove};
-pub(crate) use block::{Packer, StoredBlock, block_count, sets_per_block};
+pub(crate) use bundle::{Bundle, Packer, blocks_per_bundle, bundle_count};
 pub(crate) use chunk_file::{ChunkReader, ChunkWriter, board_of_chunks};
 pub use lookup::Lookup;
-pub(crate) use manifest::{ChunkRecord, Ledger, Manifest};
+pub(crate) use manifest::{ChunkCounts, Ledger, Manifest};
 pub use stats::{Count, Stats};
 
 use crate::error::{Error, Result};
@@ -73,8 +73,8 @@ impl Table {
     /// images it visits one, or both if both lions are on file b.
     pub fn scan(&self, mut visit: impl FnMut(Position, Value)) -> Result<()> {
         for chunk in self.layout.chunks() {
-            self.chunk(chunk)?.for_each_block(|block| {
-                block.for_each(|address, value| visit(address.position(self.board()), value));
+            self.chunk(chunk)?.for_each_bundle(|bundle| {
+                bundle.for_each(|address, value| visit(address.position(self.board()), value));
                 Ok(())
             })?;
         }

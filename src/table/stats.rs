@@ -61,12 +61,12 @@ impl Table {
     /// separately.
     pub fn stats(&self) -> Stats {
         let (layout, ledger) = (&self.layout, &self.manifest.ledger);
-        let open = layout.chunks().zip(&ledger.chunks).map(|(chunk, record)| {
-            (layout.positions(chunk.hand) - record.won - record.lost) * chunk.lions.weight()
+        let open = layout.chunks().zip(&ledger.chunks).map(|(chunk, counts)| {
+            (layout.positions(chunk.hand) - counts.won - counts.lost) * chunk.lions.weight()
         });
         let on_far_rank = 3 * (layout.board().square_count() as u64 - 1);
         let mut counts = vec![
-            (Value::Win(0), on_far_rank * layout.positions_per_placement()),
+            (Value::Win(0), on_far_rank * layout.positions_per_pair()),
             (Value::Loss(0), self.manifest.lost_to_tries),
             (Value::Draw, open.sum()),
         ];
@@ -80,6 +80,6 @@ impl Table {
 
     /// The size of the table's chunk files.
     pub fn bytes(&self) -> u64 {
-        self.manifest.ledger.chunks.iter().map(|record| record.bytes).sum()
+        self.manifest.ledger.chunks.iter().map(|counts| counts.bytes).sum()
     }
 }

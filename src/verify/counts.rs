@@ -10,12 +10,12 @@ use crate::table::Table;
 pub(super) fn compare(table: &Table, scan: &Scan) -> Vec<Damage> {
     let ledger = &table.manifest.ledger;
     let mut damaged = Vec::new();
-    for ((chunk, record), read) in table.layout.chunks().zip(&ledger.chunks).zip(&scan.chunks) {
+    for ((chunk, counts), read) in table.layout.chunks().zip(&ledger.chunks).zip(&scan.chunks) {
         let Ok(found) = read else { continue };
-        if (found.won, found.lost, found.last_ply) != (record.won, record.lost, record.last_ply) {
+        if (found.won, found.lost, found.last_ply) != (counts.won, counts.lost, counts.last_ply) {
             let reason = format!(
                 "it has {} wins and {} losses of up to {} plies, but the manifest says {}, {} and {}",
-                found.won, found.lost, found.last_ply, record.won, record.lost, record.last_ply
+                found.won, found.lost, found.last_ply, counts.won, counts.lost, counts.last_ply
             );
             damaged.push(Damage::miscount(table.dir.chunk(chunk), reason));
         }
@@ -47,7 +47,7 @@ pub(super) fn compare_tries(
         let mut lost = 0;
         for (_, chunk) in chunks {
             let (layer, orders) = (chunk.layer(), Orders::of_hand(chunk.hand));
-            for occupied in layer.occupancies(0..layout.sets(layer.pieces)) {
+            for occupied in layer.occupancies(0..layout.blocks(layer.pieces)) {
                 for order in orders.clone() {
                     let is_lost = |&lane: &u8| {
                         let position = Address { layer, occupied, order, lane }.position(board);

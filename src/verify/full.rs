@@ -7,19 +7,19 @@ use super::{Findings, NO_MOVE, Workers};
 use crate::error::Result;
 use crate::index::Address;
 use crate::rules::{Position, Value};
-use crate::table::{Lookup, StoredBlock, Table};
+use crate::table::{Bundle, Lookup, Table};
 
 pub(super) fn check(table: &Table, workers: &Workers, share: f64) -> Result<Findings> {
     let layout = &table.layout;
-    let positions = layout.positions_per_placement() * layout.placements().len() as u64;
+    let positions = layout.positions_per_pair() * layout.lion_pairs().len() as u64;
     // The rest of the room is for the holes that blocks of many sizes leave in the heap.
-    let capacity = workers.room() / 4 * 3 / StoredBlock::LARGEST;
+    let capacity = workers.room() / 4 * 3 / Bundle::LARGEST;
     let parts = workers.share_out(layout, |chunks| {
         let mut lookup = Lookup::new(table, capacity);
         let mut findings = Findings::default();
         for (_, chunk) in chunks {
-            table.chunk(chunk)?.for_each_block(|block| {
-                let checked = check_block(table, &block, &mut lookup, &mut findings)?;
+            table.chunk(chunk)?.for_each_bundle(|bundle| {
+                let checked = check_bundle(table, &bundle, &mut lookup, &mut findings)?;
                 workers.advance(share * checked as f64 / positions as f64)
             })?;
         }
@@ -29,15 +29,15 @@ pub(super) fn check(table: &Table, workers: &Workers, share: f64) -> Result<Find
 }
 
 /// Checks the lanes that are stored and those that are not, and gives their number.
-fn check_block(
+fn check_bundle(
     table: &Table,
-    block: &StoredBlock,
+    bundle: &Bundle,
     lookup: &mut Lookup,
     findings: &mut Findings,
 ) -> Result<u64> {
-    let mut distances = block.distances();
+    let mut distances = bundle.distances();
     let mut checked = 0;
-    for (cell, stored_lanes) in block.cells() {
+    for (cell, stored_lanes) in bundle.cells() {
         for lane in (cell.chunk().hand.valid_lanes() | stored_lanes).lanes() {
             let address = Address { lane, ..cell };
             let position = address.position(table.board());

@@ -126,7 +126,7 @@ impl Findings {
                 file: table.dir.chunk(address.chunk()),
                 stored,
                 derived,
-                place: (chunk, address.rank(), address.order, address.lane),
+                place: (chunk, address.block(), address.order, address.lane),
             });
         }
     }

@@ -1,6 +1,6 @@
 //! Derives a random sample of the stored values with the plain rules.
 //!
-//! On a large board nearly every successor lies in another stored block. So each thread gathers
+//! On a large board nearly every successor lies in another bundle. So each thread gathers
 //! the successors of many positions, and looks them up in stored order.
 
 use std::iter::Peekable;
@@ -11,7 +11,7 @@ use super::{Findings, NO_MOVE, Scan, Workers};
 use crate::error::Result;
 use crate::index::Address;
 use crate::rules::{Move, Value};
-use crate::table::{Lookup, StoredBlock, Table};
+use crate::table::{Bundle, Lookup, Table};
 
 /// More than any position has: three drops on each square, and 44 steps.
 const MOST_MOVES: usize = 128;
@@ -47,9 +47,9 @@ pub(super) fn check(
                 if drawn.peek().is_none() {
                     break;
                 }
-                let block = file.block(number)?;
-                let found = batch.take(&block, start, &mut drawn)?;
-                start += block.distances().len() as u64;
+                let bundle = file.bundle(number)?;
+                let found = batch.take(&bundle, start, &mut drawn)?;
+                start += bundle.distances().len() as u64;
                 workers.advance(step * found as f64)?;
             }
         }
@@ -119,16 +119,16 @@ impl<'a, 'w> Batch<'a, 'w> {
     /// Takes the drawn values of a block whose first has the index `start`, and gives their number.
     fn take(
         &mut self,
-        block: &StoredBlock,
+        bundle: &Bundle,
         mut start: u64,
         indices: &mut Peekable<impl Iterator<Item = u64>>,
     ) -> Result<u64> {
         let mut taken = 0;
-        for (cell, lanes) in block.cells() {
+        for (cell, lanes) in bundle.cells() {
             let end = start + u64::from(lanes.count());
             while let Some(index) = indices.next_if(|&index| index < end) {
                 let lane = lanes.lanes().nth((index - start) as usize).expect("it is in the cell");
-                self.add(Address { lane, ..cell }, block.value(cell.rank(), cell.order, lane))?;
+                self.add(Address { lane, ..cell }, bundle.value(cell.block(), cell.order, lane))?;
                 taken += 1;
             }
             start = end;
@@ -149,7 +149,7 @@ impl<'a, 'w> Batch<'a, 'w> {
             if let Some(value) = after.immediate_value() {
                 best = best.max(value.for_previous_mover());
             } else if let Some(next) = Address::of(&after) {
-                let place = (self.table.layout.chunk_number(next.chunk()) as u32, next.rank());
+                let place = (self.table.layout.chunk_number(next.chunk()) as u32, next.block());
                 self.successors.push(Successor { place, drawn: self.drawn.len() as u32, mv });
             }
         });

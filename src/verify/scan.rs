@@ -6,7 +6,7 @@ use super::{Damage, Workers};
 use crate::error::Result;
 use crate::index::{Chunk, Layout};
 use crate::storage::Directory;
-use crate::table::{ChunkReader, Table, block_count};
+use crate::table::{ChunkReader, Table, bundle_count};
 
 /// What one chunk's values add up to. Positions that the rules decide count as won at ply 1.
 pub(super) struct Contents {
@@ -34,7 +34,7 @@ impl Scan {
         share: f64,
     ) -> Result<Scan> {
         let blocks: u64 =
-            layout.chunks().map(|chunk| u64::from(block_count(layout, chunk.hand))).sum();
+            layout.chunks().map(|chunk| u64::from(bundle_count(layout, chunk.hand))).sum();
         let parts = workers.share_out(layout, |chunks| {
             let mut counter = Counter::default();
             let read = |(number, chunk)| {
@@ -42,8 +42,8 @@ impl Scan {
                     Some(table) => table.chunk(chunk),
                     None => ChunkReader::open(dir, layout, chunk, None),
                 };
-                let on_block = || workers.advance(share / blocks as f64);
-                match file.and_then(|file| counter.read(layout, chunk, &file, on_block)) {
+                let on_bundle = || workers.advance(share / blocks as f64);
+                match file.and_then(|file| counter.read(layout, chunk, &file, on_bundle)) {
                     Ok(contents) => Ok((number, Ok(contents))),
                     Err(error) => Ok((number, Err(Damage::of(error)?))),
                 }
@@ -90,18 +90,18 @@ impl Counter {
         layout: &Layout,
         chunk: Chunk,
         file: &ChunkReader,
-        on_block: impl Fn() -> Result<()>,
+        on_bundle: impl Fn() -> Result<()>,
     ) -> Result<Contents> {
         let mut hasher = Xxh3Default::new();
         let mut histogram = Histogram(vec![[0; WAYS]; 2]);
         let mut distances = Vec::new();
-        file.for_each_block(|block| {
+        file.for_each_bundle(|bundle| {
             distances.clear();
-            distances.extend(block.distances());
+            distances.extend(bundle.distances());
             histogram.count(&distances);
             distances.iter_mut().for_each(|distance| *distance = distance.to_le());
             hasher.update(bytemuck::cast_slice(&distances));
-            on_block()
+            on_bundle()
         })?;
         let mut counts = histogram.totals();
         let values = counts.iter().sum();

@@ -6,8 +6,9 @@ use std::time::Instant;
 
 use crate::error::{Error, Result};
 use crate::index::{Chunk, Layout};
-use crate::scheduler::{PROCESS_BYTES, default_budget, with_threads};
+use crate::scheduler::{PROCESS_BYTES, with_threads};
 use crate::solver::{Phase, Progress, Reporter};
+use crate::system::default_budget;
 
 const MIB: u64 = 1 << 20;
 

@@ -7,7 +7,7 @@ use super::window::Window;
 use crate::encoding::dense::hand_at;
 use crate::rules::Board;
 
-/// Fills the window from the first of a lion placement's `wanted` codes on, as far as is handy.
+/// Fills the window from the first of a lion pair's `wanted` codes on, as far as is handy.
 pub(super) fn fill(board: Board, outcomes: &Outcomes, wanted: Range<u64>, window: &mut Window) {
     let (hand, codes) = hand_at(board, wanted.start);
     let valid = hand.valid_lanes();

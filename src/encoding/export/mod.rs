@@ -1,4 +1,4 @@
-//! A table's results in the order of an encoding's codes, one lion placement at a time.
+//! A table's results in the order of an encoding's codes, one lion pair at a time.
 
 mod dense;
 mod naive;
@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use self::outcomes::Outcomes;
 use self::window::Window;
-use super::{Crew, Encoding, placement, placement_count};
+use super::{Crew, Encoding, lion_pair, pair_count};
 use crate::error::{Error, Result};
 use crate::solver::Solver;
 use crate::table::Table;
@@ -38,7 +38,7 @@ pub struct Exported {
 pub struct Export {
     table: Table,
     encoding: Encoding,
-    codes_per_placement: u64,
+    codes_per_pair: u64,
     remaining: Range<u64>,
     crew: Crew,
     outcomes: Outcomes,
@@ -65,7 +65,7 @@ impl Export {
             outcomes: Outcomes::new(&table.layout),
             table,
             encoding,
-            codes_per_placement: all / placement_count(board),
+            codes_per_pair: all / pair_count(board),
             remaining: start..end,
             window: Window::new(),
             exported: Exported::default(),
@@ -79,9 +79,9 @@ impl Export {
             return Ok(None);
         }
         let board = self.table.board();
-        let lions = placement(board, start / self.codes_per_placement);
-        let base = start - start % self.codes_per_placement;
-        let wanted = start - base..self.codes_per_placement.min(end - base);
+        let lions = lion_pair(board, start / self.codes_per_pair);
+        let base = start - start % self.codes_per_pair;
+        let wanted = start - base..self.codes_per_pair.min(end - base);
         self.crew.run(|| {
             self.outcomes.load(&self.table, lions)?;
             let (outcomes, window) = (&self.outcomes, &mut self.window);

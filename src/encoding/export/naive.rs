@@ -1,6 +1,6 @@
 //! Packs results in naive order.
 //!
-//! Within a lion placement, a *slab* fixes both giraffes, a *row* also both elephants, and a *strip*
+//! Within a lion pair, a *slab* fixes both giraffes, a *row* also both elephants, and a *strip*
 //! also the first chick. Each is a whole number of bytes. A row needs one cell for each pair of
 //! places that its chicks can take, and exchanging the elephants gives a copy of it.
 
@@ -23,7 +23,7 @@ const SLAB_CODES: u64 = 4 * SLAB_BYTES as u64;
 const IN_HAND: usize = 12;
 const ON_BOARD: u32 = (1 << IN_HAND) - 1;
 
-/// Fills the window from the first of a lion placement's `wanted` codes on, as far as is handy.
+/// Fills the window from the first of a lion pair's `wanted` codes on, as far as is handy.
 pub(super) fn fill(lions: Lions, outcomes: &Outcomes, wanted: Range<u64>, window: &mut Window) {
     let first = wanted.start / SLAB_CODES;
     let end = wanted.end.div_ceil(SLAB_CODES).min(first + Window::CODES / SLAB_CODES);

@@ -1,4 +1,4 @@
-//! The results of one lion placement, whether the table stores it, its mirror image or neither.
+//! The results of one lion pair, whether the table stores it, its mirror image or neither.
 
 use std::ops::Range;
 
@@ -37,7 +37,7 @@ struct ChunkOutcomes {
 
 impl ChunkOutcomes {
     fn index(&self, address: &Address) -> usize {
-        address.rank() as usize * self.orders.len() + address.order - self.orders.start
+        address.block() as usize * self.orders.len() + address.order - self.orders.start
     }
 
     /// Fills in a chunk whose waiting lion has reached its far rank.
@@ -45,7 +45,7 @@ impl ChunkOutcomes {
         let layer = chunk.layer();
         let orders = &Orders::of(layer.pieces).list[self.orders.clone()];
         let blocks = self.cells.chunks_mut(orders.len());
-        for (occupied, cells) in layer.occupancies(0..layout.sets(layer.pieces)).zip(blocks) {
+        for (occupied, cells) in layer.occupancies(0..layout.blocks(layer.pieces)).zip(blocks) {
             let threats = Threats::new(chunk.lions, occupied);
             for (order, cell) in orders.iter().zip(cells) {
                 *cell = Outcome { not_won: threats.lion_is_safe(order), drawn: Cell::EMPTY };
@@ -55,9 +55,9 @@ impl ChunkOutcomes {
 
     fn read(&mut self, table: &Table, chunk: Chunk) -> Result<()> {
         let (lions, symmetry) = chunk.lions.image(table.board(), false);
-        table.chunk(Chunk { lions, ..chunk })?.for_each_block(|block| {
-            let mut distances = block.distances();
-            for (address, lanes) in block.cells() {
+        table.chunk(Chunk { lions, ..chunk })?.for_each_bundle(|bundle| {
+            let mut distances = bundle.distances();
+            for (address, lanes) in bundle.cells() {
                 let image = symmetry.mirror.then(|| MirrorCell::of(&address));
                 let mut outcome = Outcome::default();
                 for (lane, distance) in lanes.lanes().zip(&mut distances) {
@@ -74,7 +74,7 @@ impl ChunkOutcomes {
     }
 }
 
-/// Room for a lion placement's results.
+/// Room for a lion pair's results.
 pub(super) struct Outcomes {
     lions: Option<Lions>,
     all_won: bool,

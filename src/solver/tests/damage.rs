@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::index::Layout;
 use crate::solver::Solver;
 use crate::storage::PAGE;
-use crate::storage::seam::STAGED_SUFFIX;
+use crate::storage::file_system::STAGED_SUFFIX;
 use crate::table::Table;
 
 const CHUNK: &str = "chunks/a3-a1-c0g0e0.dbs";

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::index::Layout;
 use crate::rules::Board;
 use crate::solver::{Event, Snapshot, Solver, Summary};
-use crate::storage::seam::STAGED_SUFFIX;
+use crate::storage::file_system::STAGED_SUFFIX;
 use crate::storage::{Directory, History, sealed};
 
 /// The ply that decides nothing, and so ends the solve.

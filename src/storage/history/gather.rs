@@ -1,4 +1,4 @@
-//! Reads the history the other way round: for each slice, the records of all plies.
+//! Reads the history the other way round: for each slice, the parcels of all plies.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use crate::storage::{PAGE, Reader};
 /// The memory that gathering may use.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GatherLimits {
-    /// The records of a batch, and the page padding around each ply's part. Two are held at once.
+    /// The parcels of a batch, and the page padding around each ply's part. Two are held at once.
     pub batch_bytes: usize,
     /// The slices of a batch.
     pub batch_slices: usize,
@@ -40,7 +40,7 @@ pub(crate) fn batches(
     runs
 }
 
-/// A slice's number, and its record of each ply from 2 on.
+/// A slice's number, and its parcel of each ply from 2 on.
 pub(crate) type SliceHistory<'a> = (usize, Vec<&'a [u8]>);
 
 impl History {
@@ -51,7 +51,7 @@ impl History {
         wanted: impl Fn(usize) -> bool,
         mut visit: impl FnMut(&[SliceHistory]) -> Result<()>,
     ) -> Result<()> {
-        // Ply 1 follows from the rules, and has no records.
+        // Ply 1 follows from the rules, and has no parcels.
         let plies = 2..=self.ply();
         let padding = 2 * PAGE * plies.len();
         let limit = limits.batch_bytes.saturating_sub(padding);
@@ -82,9 +82,9 @@ impl History {
             }));
             for run in &runs {
                 let fetched = feed.next_batch()?;
-                let records =
+                let parcels =
                     |&slice| (slice, extents(slice).map(|e| fetched.get(&self.file, e)).collect());
-                visit(&slices[run.clone()].iter().map(records).collect::<Vec<_>>())?;
+                visit(&slices[run.clone()].iter().map(parcels).collect::<Vec<_>>())?;
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::error::Result;
 use crate::storage::{Arena, Extent, File, PAGE};
 
-/// An entry's bytes: offset (8), length, the record's checksum, cells, the entry's checksum.
+/// An entry's bytes: offset (8), length, the parcel's checksum, cells, the entry's checksum.
 pub(super) const ENTRY: usize = 24;
 
 #[derive(Clone, Copy, Default)]

@@ -1,7 +1,7 @@
 //! The history: what each ply decided, in one append-only file. It is the only working file that
 //! must survive a crash, because everything else is rebuilt from it.
 //!
-//! A ply is a sealed head, an index with an entry for each slice, and the slices' records. Each of
+//! A ply is a sealed head, an index with an entry for each slice, and the slices' parcels. Each of
 //! the three starts on a page boundary, so writing one ply never touches another's pages.
 
 mod gather;
@@ -108,7 +108,7 @@ impl History {
                 if head.ply > durable_ply {
                     self.write_again(self.end()..head.end, batch, &mut pause)?;
                 }
-                self.check_records(head.ply, &mut reader, batch, &mut pause).map(|()| head)
+                self.check_parcels(head.ply, &mut reader, batch, &mut pause).map(|()| head)
             });
             match checked {
                 Ok(head) => {
@@ -130,9 +130,9 @@ impl History {
     }
 
     pub fn begin_ply(&self) -> PlyWriter {
-        let records = self.index_start(self.end()) + self.index_room();
+        let parcels = self.index_start(self.end()) + self.index_room();
         PlyWriter {
-            log: Log::new(self.file.clone(), records),
+            log: Log::new(self.file.clone(), parcels),
             entries: vec![Entry::default(); self.slices],
         }
     }
@@ -164,7 +164,7 @@ impl History {
         Ok(())
     }
 
-    /// Puts the last ply's records on a shelf, as the frontier for the next.
+    /// Puts the last ply's parcels on a shelf, as the frontier for the next.
     pub fn shelve_last_ply(&self, shelf: &mut Shelf) -> Result<()> {
         shelf.reset(Some(self.file.clone()))?;
         for (slice, entry) in self.entries(self.ply(), 0..self.slices)?.into_iter().enumerate() {
@@ -186,7 +186,7 @@ impl History {
         Ok(head)
     }
 
-    fn check_records(
+    fn check_parcels(
         &self,
         ply: u16,
         reader: &mut Reader,
@@ -257,10 +257,10 @@ impl PlyWriter {
         &mut self,
         writer: &mut Writer,
         slice: usize,
-        record: &[u8],
+        parcel: &[u8],
         cells: u32,
     ) -> Result<Extent> {
-        let extent = self.log.append(writer, record)?;
+        let extent = self.log.append(writer, parcel)?;
         self.entries[slice] = Entry { extent, cells };
         Ok(extent)
     }

@@ -14,9 +14,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tempfile::TempPath;
 
-use super::disk::is_forbidden;
-use super::seam::{
-    FileSystem, Handle, Lock, Mapped, Mode, STAGED_LETTERS, STAGED_SUFFIX, read_to_memory,
+use super::file_system::{
+    FileSystem, Handle, Lock, Mapped, Mode, STAGED_LETTERS, STAGED_SUFFIX, is_forbidden,
+    read_to_memory,
 };
 
 /// How much of a file may pile up in the page cache when direct I/O cannot keep it out.

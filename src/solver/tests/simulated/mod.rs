@@ -10,7 +10,7 @@ use rand::Rng;
 
 use self::tree::Content;
 pub use self::tree::{Fate, Tree};
-use crate::storage::seam::{FileSystem, Handle, Lock, Mode, STAGED_LETTERS, STAGED_SUFFIX};
+use crate::storage::file_system::{FileSystem, Handle, Lock, Mode, STAGED_LETTERS, STAGED_SUFFIX};
 use crate::storage::{Directory, Disk};
 
 /// Several folders deep, since a solve must make each of them durable.

@@ -11,27 +11,27 @@ use std::ops::Range;
 use zstd::bulk::{Compressor, Decompressor};
 use zstd::zstd_safe::{CParameter, ParamSwitch};
 
-use crate::index::{Address, Cell, Chunk, Hand, Layout, Orders, SETS_PER_SLICE};
+use crate::index::{Address, BLOCKS_PER_SLICE, Cell, Chunk, Hand, Layout, Orders};
 use crate::kernel::{HandDistances, Threats};
 use crate::rules::Value;
 
-/// The most cells in a stored block: few enough to unpack for every probe.
+/// The most cells in a bundle: few enough to unpack for every probe.
 const MAX_CELLS: usize = 128;
 
-/// More than a stored block's bytes, compressed or not.
-pub(super) const LARGEST_BLOCK: usize = 2 * MAX_CELLS * 256 + 1024;
+/// More than a bundle's bytes, compressed or not.
+pub(super) const LARGEST_BUNDLE: usize = 2 * MAX_CELLS * 256 + 1024;
 
-/// The occupied sets in a stored block. It is a power of two, so blocks never straddle slices.
-pub(crate) fn sets_per_block(hand: Hand) -> u32 {
-    (1 << (MAX_CELLS / Orders::of_hand(hand).len()).ilog2()).min(SETS_PER_SLICE)
+/// The blocks in a bundle. It is a power of two, so bundles never straddle slices.
+pub(crate) fn blocks_per_bundle(hand: Hand) -> u32 {
+    (1 << (MAX_CELLS / Orders::of_hand(hand).len()).ilog2()).min(BLOCKS_PER_SLICE)
 }
 
-/// The stored blocks of a chunk with this hand composition.
-pub(crate) fn block_count(layout: &Layout, hand: Hand) -> u32 {
-    layout.sets(hand.pieces_on_board()).div_ceil(sets_per_block(hand))
+/// The bundles of a chunk with this hand composition.
+pub(crate) fn bundle_count(layout: &Layout, hand: Hand) -> u32 {
+    layout.blocks(hand.pieces_on_board()).div_ceil(blocks_per_bundle(hand))
 }
 
-/// Compresses stored blocks.
+/// Compresses bundles.
 pub(crate) struct Packer {
     compressor: Compressor<'static>,
     plain: Vec<u8>,
@@ -48,7 +48,7 @@ impl Packer {
         Ok(Packer { compressor, plain: Vec::new() })
     }
 
-    /// The stored blocks of one hand composition in one slice.
+    /// The bundles of one hand composition in one slice.
     pub fn pack(&mut self, hand: Hand, distances: &HandDistances) -> io::Result<Vec<Vec<u8>>> {
         let mut start = 0;
         let pack_one = |ends: &[usize]| {
@@ -63,14 +63,14 @@ impl Packer {
             packed.shrink_to_fit();
             Ok(packed)
         };
-        distances.block_ends.chunks(sets_per_block(hand) as usize).map(pack_one).collect()
+        distances.block_ends.chunks(blocks_per_bundle(hand) as usize).map(pack_one).collect()
     }
 }
 
-/// A stored block, unpacked.
-pub(crate) struct StoredBlock {
+/// A bundle, unpacked.
+pub(crate) struct Bundle {
     chunk: Chunk,
-    ranks: Range<u32>,
+    blocks: Range<u32>,
     orders: Range<usize>,
     /// For each cell, the lanes that are stored.
     lanes: Vec<Cell>,
@@ -80,24 +80,24 @@ pub(crate) struct StoredBlock {
     bytes: Vec<u8>,
 }
 
-impl StoredBlock {
+impl Bundle {
     /// More than the memory that one takes.
-    pub const LARGEST: usize = LARGEST_BLOCK + MAX_CELLS * 40;
+    pub const LARGEST: usize = LARGEST_BUNDLE + MAX_CELLS * 40;
 
-    /// Unpacks block `number` of a chunk whose layer has `sets` blocks, unless the bytes are not that.
+    /// Unpacks bundle `number` of a chunk whose layer has so many blocks, unless the bytes are not that.
     pub(super) fn unpack(
         chunk: Chunk,
-        sets: u32,
+        layer_blocks: u32,
         number: u32,
         packed: &[u8],
-    ) -> Option<StoredBlock> {
+    ) -> Option<Bundle> {
         thread_local!(static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default());
-        let first = number * sets_per_block(chunk.hand);
-        let ranks = first..sets.min(first + sets_per_block(chunk.hand));
+        let first = number * blocks_per_bundle(chunk.hand);
+        let blocks = first..layer_blocks.min(first + blocks_per_bundle(chunk.hand));
         let orders = Orders::of_hand(chunk.hand);
         let list = &Orders::of(chunk.layer().pieces).list[orders.clone()];
-        let mut lanes = Vec::with_capacity(ranks.len() * orders.len());
-        for occupied in chunk.layer().occupancies(ranks.clone()) {
+        let mut lanes = Vec::with_capacity(blocks.len() * orders.len());
+        for occupied in chunk.layer().occupancies(blocks.clone()) {
             let threats = Threats::new(chunk.lions, occupied);
             lanes.extend(list.iter().map(|order| threats.undecided(order)));
         }
@@ -109,9 +109,9 @@ impl StoredBlock {
         };
         let starts = lanes.iter().map(start).collect();
         let bytes = DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(packed, 2 * count)).ok()?;
-        [count, 2 * count].contains(&bytes.len()).then_some(StoredBlock {
+        [count, 2 * count].contains(&bytes.len()).then_some(Bundle {
             chunk,
-            ranks,
+            blocks,
             orders,
             lanes,
             starts,
@@ -120,10 +120,10 @@ impl StoredBlock {
         })
     }
 
-    /// The value of a stored position, given its block's rank, its order and its lane.
-    pub fn value(&self, rank: u32, order: usize, lane: u8) -> Value {
+    /// The value of a stored position, given its block's number, its order and its lane.
+    pub fn value(&self, block: u32, order: usize, lane: u8) -> Value {
         let cell =
-            (rank - self.ranks.start) as usize * self.orders.len() + order - self.orders.start;
+            (block - self.blocks.start) as usize * self.orders.len() + order - self.orders.start;
         debug_assert!(self.lanes[cell].contains(lane));
         Value::decided_at(
             self.distance((self.starts[cell] + self.lanes[cell].count_below(lane)) as usize),
@@ -138,7 +138,7 @@ impl StoredBlock {
     /// Each cell's address, at lane 0, and the lanes of it that are stored, in order.
     pub fn cells(&self) -> impl Iterator<Item = (Address, Cell)> + '_ {
         let layer = self.chunk.layer();
-        let addresses = layer.occupancies(self.ranks.clone()).flat_map(move |occupied| {
+        let addresses = layer.occupancies(self.blocks.clone()).flat_map(move |occupied| {
             self.orders.clone().map(move |order| Address { layer, occupied, order, lane: 0 })
         });
         addresses.zip(self.lanes.iter().copied())

@@ -1,6 +1,6 @@
 //! The one boundary between the solver and the file system, where tests inject faults.
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::ops::Deref;
 use std::path::Path;
 
@@ -65,4 +65,9 @@ pub(super) fn read_to_memory(
     let mut bytes = vec![0; length];
     file.read_at(offset, &mut bytes)?;
     Ok(Box::new(bytes))
+}
+
+/// Whether the user may not do this here, however healthy the disk.
+pub(super) fn is_forbidden(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem)
 }

@@ -1,13 +1,13 @@
-//! A *record* is a set of positions within one slice, packed by leaving out zero bytes.
+//! A *parcel* is a set of positions within one slice, packed by leaving out zero bytes.
 //!
 //! It starts with a 32-bit map of the slice's blocks that are not empty. Each of those has a
 //! 96-bit map of its cells that are not empty, then for each such cell a 32-bit map of its bytes
-//! that are not zero, then all those bytes. An empty set is an empty record. A subset's record is
+//! that are not zero, then all those bytes. An empty set is an empty parcel. A subset's parcel is
 //! never the longer one.
 
 use super::block::{Block, OrderSet};
 use super::simd::Simd;
-use crate::index::{MAX_ORDERS, Orders, SETS_PER_SLICE};
+use crate::index::{BLOCKS_PER_SLICE, MAX_ORDERS, Orders};
 
 const BLOCK_MAP: usize = 4;
 const CELL_MAP: usize = 12;
@@ -17,17 +17,17 @@ const CELL: usize = 32;
 /// The most hand compositions in a layer.
 const MAX_HANDS: usize = 7;
 
-/// The length of the longest record.
-pub(crate) const fn largest_record() -> usize {
-    BLOCK_MAP + SETS_PER_SLICE as usize * (CELL_MAP + MAX_ORDERS * (BYTE_MAP + CELL))
+/// The length of the longest parcel.
+pub(crate) const fn largest_parcel() -> usize {
+    BLOCK_MAP + BLOCKS_PER_SLICE as usize * (CELL_MAP + MAX_ORDERS * (BYTE_MAP + CELL))
 }
 
-/// The room needed to write a record of at most this length: cells are stored whole, then trimmed.
-pub(crate) const fn record_room(length: usize) -> usize {
+/// The room needed to write a parcel of at most this length: cells are stored whole, then trimmed.
+pub(crate) const fn parcel_room(length: usize) -> usize {
     length + CELL
 }
 
-/// One hand composition's share of a record.
+/// One hand composition's share of a parcel.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct HandTally {
     pub positions: u32,
@@ -35,27 +35,27 @@ pub(crate) struct HandTally {
     pub bytes: u32,
 }
 
-/// What a finished record holds.
+/// What a finished parcel holds.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Written {
     pub length: usize,
     pub cells: u32,
-    /// In the order of the layer's hand compositions; filled by [`RecordWriter::push_tallied`].
+    /// In the order of the layer's hand compositions; filled by [`ParcelWriter::push_tallied`].
     pub hands: [HandTally; MAX_HANDS],
 }
 
-pub(super) struct RecordWriter<'a> {
+pub(super) struct ParcelWriter<'a> {
     out: &'a mut [u8],
     blocks: u32,
     next_block: u32,
     written: Written,
 }
 
-impl<'a> RecordWriter<'a> {
+impl<'a> ParcelWriter<'a> {
     #[inline(always)]
     pub fn new(out: &'a mut [u8]) -> Self {
         let written = Written { length: BLOCK_MAP, ..Written::default() };
-        RecordWriter { out, blocks: 0, next_block: 0, written }
+        ParcelWriter { out, blocks: 0, next_block: 0, written }
     }
 
     /// Appends the slice's next block.
@@ -75,7 +75,7 @@ impl<'a> RecordWriter<'a> {
             let bits = simd.load(&block.cells[order]);
             let chosen = simd.nonzero_bytes(bits);
             *byte_map = chosen.to_le_bytes();
-            simd.compress(bits, chosen, bytes[used..].first_chunk_mut().expect("see record_room"));
+            simd.compress(bits, chosen, bytes[used..].first_chunk_mut().expect("see parcel_room"));
             used += chosen.count_ones() as usize;
         }
         self.written.length += CELL_MAP + cells * BYTE_MAP + used;
@@ -105,17 +105,17 @@ impl<'a> RecordWriter<'a> {
     }
 }
 
-pub(super) struct RecordReader<'a> {
+pub(super) struct ParcelReader<'a> {
     /// The blocks not yet read, from bit 0.
     blocks: u32,
     rest: &'a [u8],
 }
 
-impl<'a> RecordReader<'a> {
+impl<'a> ParcelReader<'a> {
     #[inline(always)]
-    pub fn new(record: &'a [u8]) -> Self {
-        let blocks = u32::from_le_bytes(padded(record));
-        RecordReader { blocks, rest: record.get(BLOCK_MAP..).unwrap_or_default() }
+    pub fn new(parcel: &'a [u8]) -> Self {
+        let blocks = u32::from_le_bytes(padded(parcel));
+        ParcelReader { blocks, rest: parcel.get(BLOCK_MAP..).unwrap_or_default() }
     }
 
     /// Reads the slice's next block.
@@ -147,7 +147,7 @@ impl<'a> RecordReader<'a> {
     }
 }
 
-/// The first bytes, with zeros where the record has ended.
+/// The first bytes, with zeros where the parcel has ended.
 #[inline(always)]
 fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
     #[cold]

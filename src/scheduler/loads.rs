@@ -1,4 +1,4 @@
-//! Cuts a ply into steps whose views fit the window.
+//! Cuts a ply into loads whose views fit the window.
 
 use std::collections::{HashMap, HashSet};
 
@@ -43,13 +43,13 @@ pub(super) struct Visit {
 }
 
 #[derive(Default)]
-pub(super) struct Step {
+pub(super) struct Load {
     /// Each view that the visits need, once.
     pub views: Vec<Need>,
     pub visits: Vec<Visit>,
 }
 
-/// The steps of a ply, for a window of `capacity` cells. Layers keep their order, so the history
+/// The loads of a ply, for a window of `capacity` cells. Layers keep their order, so the history
 /// is the same for every budget.
 pub(super) fn plan(
     layout: &Layout,
@@ -57,10 +57,10 @@ pub(super) fn plan(
     goal: Goal,
     shelves: &Shelves,
     capacity: usize,
-    groups_per_step: usize,
-) -> Vec<Step> {
+    groups_per_load: usize,
+) -> Vec<Load> {
     let shape = |role, layer: Layer| ViewShape {
-        blocks: layout.sets(layer.pieces) as usize,
+        blocks: layout.blocks(layer.pieces) as usize,
         cells: layout.slices_of(layer).map(|slice| shelves.source(role).cells(slice)).sum(),
     };
     let shapes: HashMap<Layer, [ViewShape; 2]> = layout
@@ -73,7 +73,7 @@ pub(super) fn plan(
         (1..shelves.open.total_cells() / OPEN_CELLS_PER_FRONTIER_CELL).contains(&frontier_cells);
 
     let mut groups = 0;
-    let mut steps = Steps { capacity, ..Steps::default() };
+    let mut loads = Loads { capacity, ..Loads::default() };
     for (index, (_, neighbourhood)) in layers.iter().enumerate() {
         let needs = |role: Role| -> Vec<Need> {
             let all = neighbourhood.sources().iter().map(|source| Need {
@@ -95,7 +95,7 @@ pub(super) fn plan(
             crate::storage::batches(wanted.len(), capacity, |need| wanted[need].shape.room());
         let count = passes.len().max(1);
         for pass in 0..count {
-            steps.add(Visit {
+            loads.add(Visit {
                 layer: index,
                 needs: passes.get(pass).map_or(Vec::new(), |needs| wanted[needs.clone()].to_vec()),
                 reads_frontier: reads_frontier && (goal != Goal::Losses || pass == 0),
@@ -103,40 +103,40 @@ pub(super) fn plan(
                 is_last: pass + 1 == count,
             });
         }
-        // Layers with different waiting lions share no source. Ending the step here spares moving
+        // Layers with different waiting lions share no source. Ending the load here spares moving
         // views around within the window.
         if layers.get(index + 1).is_some_and(|(_, next)| next.waiter() != neighbourhood.waiter()) {
             groups += 1;
-            steps.is_open &= groups % groups_per_step != 0;
+            loads.is_open &= groups % groups_per_load != 0;
         }
     }
-    steps.list
+    loads.list
 }
 
 fn room<'a>(needs: impl IntoIterator<Item = &'a Need>) -> usize {
     needs.into_iter().map(|need| need.shape.room()).sum()
 }
 
-/// Adds each visit to the last step for as long as that fits.
+/// Adds each visit to the last load for as long as that fits.
 #[derive(Default)]
-struct Steps {
-    list: Vec<Step>,
+struct Loads {
+    list: Vec<Load>,
     capacity: usize,
-    /// The last step's views, and the room they take.
+    /// The last load's views, and the room they take.
     keys: HashSet<ViewKey>,
     used: usize,
     is_open: bool,
 }
 
-impl Steps {
+impl Loads {
     fn add(&mut self, visit: Visit) {
         let extra = room(visit.needs.iter().filter(|need| !self.keys.contains(&need.key)));
         if !self.is_open || self.used + extra > self.capacity {
-            self.list.push(Step::default());
+            self.list.push(Load::default());
             self.keys.clear();
             self.used = 0;
         }
-        // The next pass over a layer reads what this one writes, so must wait for another step.
+        // The next pass over a layer reads what this one writes, so must wait for another load.
         self.is_open = visit.is_last;
         let last = self.list.len() - 1;
         for need in visit.needs.iter().filter(|need| self.keys.insert(need.key)) {

@@ -1,0 +1,1 @@
+//! What the commands print as JSON, in types that read it back.
