@@ -1,5 +1,7 @@
 //! The command line as a user meets it: answers, directories, bad input and closed pipes.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::fs;

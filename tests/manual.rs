@@ -1,5 +1,7 @@
 //! Completions and the manual page.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use common::{dobutsu, stdout};

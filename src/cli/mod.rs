@@ -18,9 +18,13 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::common::Context;
 
-/// Runs a command line, whose first word is the program's name, and gives its exit status.
+/// Runs a command line, whose first word is the program's name, and gives its exit status. It
+/// never ends the process, which may be another program's.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    common::exit::report(Cli::parse_from(arguments).run())
+    match Cli::try_parse_from(arguments) {
+        Ok(cli) => common::exit::report(cli.run()),
+        Err(usage) => common::exit::report_usage(&usage),
+    }
 }
 
 /// Solves Dobutsu Shogi exactly, in little memory, and answers any position

@@ -1,6 +1,6 @@
 //! Turns a command's outcome into a message and an exit status.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 
 use super::output::note;
 
@@ -36,4 +36,10 @@ pub fn report(outcome: anyhow::Result<()>) -> u8 {
     }
     note(format_args!("error: {error:#}"));
     if is_bad_input(&error) { BAD_INPUT } else { FAILURE }
+}
+
+/// Prints the help, the version or a mistake in the arguments.
+pub fn report_usage(usage: &clap::Error) -> u8 {
+    let _ = usage.print().and_then(|()| io::stdout().flush());
+    if usage.use_stderr() { BAD_INPUT } else { 0 }
 }

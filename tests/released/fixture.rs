@@ -1,0 +1,29 @@
+//! The directories in `format-1`, which `scripts/make_released_tables.sh` makes.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use tempfile::TempDir;
+
+/// A copy of `finished`, `solving` or `writing`, as the release left it.
+pub fn released(name: &str) -> TempDir {
+    let copy = tempfile::tempdir().unwrap();
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/format-1");
+    unpack(&fixtures.join(name), copy.path());
+    copy
+}
+
+fn unpack(from: &Path, to: &Path) {
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let (source, target) = (entry.path(), to.join(entry.file_name()));
+        if source.is_dir() {
+            fs::create_dir(&target).unwrap();
+            unpack(&source, &target);
+        } else if source.extension().is_some_and(|extension| extension == "zst") {
+            let unpacked = File::create(target.with_extension("")).unwrap();
+            zstd::stream::copy_decode(File::open(source).unwrap(), unpacked).unwrap();
+        } else {
+            fs::copy(source, target).unwrap();
+        }
+    }
+}
