@@ -14,12 +14,10 @@
 mod crew;
 pub(crate) mod dense;
 mod export;
-mod mirror;
 mod naive;
 
 pub(crate) use crew::Crew;
 pub use export::{Export, Exported};
-pub(crate) use mirror::MirrorCell;
 pub(crate) use naive::valid_codes as valid_naive_codes;
 
 use crate::error::{Error, Result};
@@ -92,7 +90,7 @@ impl Encoding {
 /// places of the lions decide the game, because a table leaves those out.
 pub fn chunk_of(position: &Position) -> Option<String> {
     let chunk = Address::of(position)?.chunk();
-    (!chunk.lions.decide_alone(position.board())).then(|| chunk.to_string())
+    chunk.lions.is_stored(position.board().into()).then(|| chunk.to_string())
 }
 
 fn pair_count(board: Board) -> u64 {

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{Address, Hand, Lions, MAX_PIECES, Orders, Sets, binomial};
-use crate::rules::{Board, MAX_SQUARES};
+use super::{Hand, Lions, MAX_PIECES, Orders, Sets, binomial};
+use crate::rules::{Board, MAX_SQUARES, Rules, Standing, Variant};
 
 /// Blocks in a slice: small enough to share out among threads, large enough to be worth a task.
 pub(crate) const BLOCKS_PER_SLICE: u32 = 32;
@@ -35,6 +35,7 @@ impl Layer {
 /// A run of a layer's blocks: the unit of work and of working storage.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Slice {
+    pub variant: Variant,
     pub layer: Layer,
     pub blocks: Range<u32>,
 }
@@ -67,7 +68,7 @@ impl fmt::Display for Chunk {
 /// A list of lion pairs on a board, and the numbering of their parts.
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
-    board: Board,
+    variant: Variant,
     lion_pairs: Vec<Lions>,
     /// Indices into `lion pairs`, by the mover's square and then the waiter's.
     numbers: Vec<[Option<u16>; MAX_SQUARES]>,
@@ -78,11 +79,18 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// The lion pairs that a table stores.
-    pub fn stored(board: Board) -> Layout {
-        Layout::new(board, Lions::canonical(board).filter(|lions| !lions.decide_alone(board)))
+    pub fn stored(variant: impl Into<Variant>) -> Layout {
+        Layout::of_standing(variant.into(), Standing::Apart)
     }
 
-    pub fn new(board: Board, lion_pairs: impl Iterator<Item = Lions>) -> Layout {
+    /// The pairs of one standing, mirror images left out.
+    pub fn of_standing(variant: Variant, standing: Standing) -> Layout {
+        let pairs = Lions::canonical(variant.board);
+        Layout::new(variant, pairs.filter(|lions| lions.standing(variant) == standing))
+    }
+
+    pub fn new(variant: impl Into<Variant>, lion_pairs: impl Iterator<Item = Lions>) -> Layout {
+        let variant @ Variant { board, .. } = variant.into();
         let lion_pairs: Vec<Lions> = lion_pairs.collect();
         let mut numbers = vec![[None; MAX_SQUARES]; MAX_SQUARES];
         for (number, lions) in lion_pairs.iter().enumerate() {
@@ -92,11 +100,19 @@ impl Layout {
         let slice_starts = std::array::from_fn(|layer| {
             sets[..layer].iter().map(|sets: &u32| sets.div_ceil(BLOCKS_PER_SLICE) as usize).sum()
         });
-        Layout { board, lion_pairs, numbers, blocks: sets, slice_starts }
+        Layout { variant, lion_pairs, numbers, blocks: sets, slice_starts }
     }
 
     pub fn board(&self) -> Board {
-        self.board
+        self.variant.board
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.variant.rules
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.variant
     }
 
     pub fn lion_pairs(&self) -> &[Lions] {
@@ -132,18 +148,13 @@ impl Layout {
         base + self.slice_starts[layer.pieces]..base + self.slice_starts[layer.pieces + 1]
     }
 
-    /// The number of the slice that holds an address.
-    pub fn slice_holding(&self, address: &Address) -> usize {
-        self.slices_of(address.layer).start + (address.block() / BLOCKS_PER_SLICE) as usize
-    }
-
     pub fn slice(&self, number: usize) -> Slice {
         let lions = self.lion_pairs[number / self.slices_per_pair()];
         let within = number % self.slices_per_pair();
         let pieces = self.slice_starts.partition_point(|&start| start <= within) - 1;
         let first = (within - self.slice_starts[pieces]) as u32 * BLOCKS_PER_SLICE;
         let blocks = first..self.blocks[pieces].min(first + BLOCKS_PER_SLICE);
-        Slice { layer: Layer { lions, pieces }, blocks }
+        Slice { variant: self.variant, layer: Layer { lions, pieces }, blocks }
     }
 
     /// Every chunk, in the order of their numbers.
@@ -175,7 +186,7 @@ impl Layout {
 
     /// Every placement of the pieces with Sente to move, in this layout or not.
     pub fn positions_on_board(&self) -> u64 {
-        let squares = self.board.square_count() as u64;
+        let squares = self.board().square_count() as u64;
         squares * (squares - 1) * self.positions_per_pair()
     }
 

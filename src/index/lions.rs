@@ -1,8 +1,8 @@
-//! Lion pairs, and the symmetries that relate them.
+//! Lion pairs.
 
 use std::fmt;
 
-use crate::rules::{Board, Kind, Piece, Side, Square, squares_in};
+use crate::rules::{Board, Side, Square, Standing, Variant};
 
 /// Where the two lions stand, with the mover playing up the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,15 +19,14 @@ impl Lions {
         board.squares().flat_map(with_waiter).filter(|l| l.mover != l.waiter && !l.needs_mirror())
     }
 
-    /// Whether the rules decide every position here: the lions touch, or one is on its far rank.
-    pub fn decide_alone(self, board: Board) -> bool {
-        self.touch()
-            || self.mover.rank() == board.far_rank(Side::Sente)
-            || self.waiter.rank() == board.far_rank(Side::Gote)
+    #[inline]
+    pub fn standing(self, Variant { board, rules }: Variant) -> Standing {
+        rules.standing(board, Side::Sente, self.mover, self.waiter)
     }
 
-    pub fn touch(self) -> bool {
-        Piece { side: Side::Sente, kind: Kind::Lion }.reaches(self.mover, self.waiter)
+    /// Whether a table holds this pair or its mirror image. The rules decide all of any other.
+    pub fn is_stored(self, variant: Variant) -> bool {
+        self.standing(variant) == Standing::Apart
     }
 
     /// Whether it is the mirror image that is kept.
@@ -35,17 +34,10 @@ impl Lions {
         (self.waiter.file(), self.mover.file()) > (1, 1)
     }
 
-    /// How many placements this one stands for. With both lions on file b it is its own mirror
+    /// How many pairs this one stands for. With both lions on file b it is its own mirror
     /// image, and holds both images of each position.
     pub fn weight(self) -> u64 {
         if self.mover.file() == 1 && self.waiter.file() == 1 { 1 } else { 2 }
-    }
-
-    /// The canonical image of this placement, after a half turn if `turn`, and the way there.
-    pub fn image(self, board: Board, turn: bool) -> (Lions, Symmetry) {
-        let mirror = Symmetry { board, turn, mirror: false }.map_lions(self).needs_mirror();
-        let symmetry = Symmetry { board, turn, mirror };
-        (symmetry.map_lions(self), symmetry)
     }
 
     pub fn mask(self) -> u32 {
@@ -70,30 +62,5 @@ impl Lions {
 impl fmt::Display for Lions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}-{}", self.mover, self.waiter)
-    }
-}
-
-/// A map of the board that keeps values. Each is its own inverse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Symmetry {
-    pub board: Board,
-    /// A half turn, which also exchanges the mover and the waiting side.
-    pub turn: bool,
-    pub mirror: bool,
-}
-
-impl Symmetry {
-    pub fn map(self, square: Square) -> Square {
-        let square = if self.turn { self.board.flip(square) } else { square };
-        if self.mirror { square.mirrored() } else { square }
-    }
-
-    pub fn map_squares(self, squares: u32) -> u32 {
-        squares_in(squares).fold(0, |image, square| image | self.map(square).bit())
-    }
-
-    pub fn map_lions(self, lions: Lions) -> Lions {
-        let (mover, waiter) = (self.map(lions.mover), self.map(lions.waiter));
-        if self.turn { Lions { mover: waiter, waiter: mover } } else { Lions { mover, waiter } }
     }
 }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Chunk, Label, Layer, Lions, MAX_PIECES, Orders, Sets};
+use super::{BLOCKS_PER_SLICE, Chunk, Label, Layer, Layout, Lions, MAX_PIECES, Orders, Sets};
 use crate::rules::{Board, Kind, Piece, Position, Side, squares_in};
 
 /// One lane of one cell.
@@ -16,7 +16,7 @@ pub(crate) struct Address {
 }
 
 impl Address {
-    /// Where a position is kept: turned so that Sente moves, and mirrored if need be.
+    /// Where a position is kept: flipped so that Sente moves, and mirrored if need be.
     /// A position without a lion has no place.
     pub fn of(position: &Position) -> Option<Address> {
         let position = if position.turn() == Side::Sente { *position } else { position.turned() };
@@ -85,4 +85,11 @@ impl Address {
 
 fn lions_of(position: &Position) -> Option<Lions> {
     Some(Lions { mover: position.lion(Side::Sente)?, waiter: position.lion(Side::Gote)? })
+}
+
+impl Layout {
+    /// The number of the slice that holds an address.
+    pub fn slice_holding(&self, address: &Address) -> usize {
+        self.slices_of(address.layer).start + (address.block() / BLOCKS_PER_SLICE) as usize
+    }
 }

@@ -7,18 +7,22 @@
 //! the board. A *chunk* is the part of a layer with one hand composition.
 
 mod cell;
+mod label;
 mod layout;
 mod lions;
 mod locate;
 mod orders;
 mod sets;
+mod symmetry;
 
 #[cfg(test)]
 pub(crate) mod tests;
 
 pub(crate) use cell::Cell;
+pub(crate) use label::{Label, MAX_PIECES, Swaps};
 pub(crate) use layout::{BLOCKS_PER_SLICE, Chunk, Layer, Layout, Slice};
-pub(crate) use lions::{Lions, Symmetry};
+pub(crate) use lions::Lions;
 pub(crate) use locate::Address;
-pub(crate) use orders::{Hand, Label, MAX_ORDERS, MAX_PIECES, Order, Orders};
+pub(crate) use orders::{Hand, MAX_ORDERS, Order, Orders, renumber};
 pub(crate) use sets::{Sets, binomial};
+pub(crate) use symmetry::{Breaks, MirrorCell, Symmetry};

@@ -1,4 +1,4 @@
-//! Labels, hand compositions, and the orders of piece kinds on a set of squares.
+//! Hand compositions, and the orders of piece kinds on a set of squares.
 
 use std::fmt;
 use std::ops::Range;
@@ -6,55 +6,11 @@ use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
 
-use super::Cell;
+use super::{Cell, Label, MAX_PIECES, Swaps};
 use crate::rules::Kind;
-
-/// The pieces other than lions.
-pub(crate) const MAX_PIECES: usize = 6;
 
 /// The most cells in a block.
 pub(crate) const MAX_ORDERS: usize = 90;
-
-/// Names one of the six pieces: twice its kind, plus one for the second of the pair.
-///
-/// Of two like pieces, the one on the lower square is the first. A piece in hand comes after one
-/// on the board, and the mover's before the waiting side's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Label(u8);
-
-impl Label {
-    pub fn new(kind: Kind, second: bool) -> Label {
-        Label(2 * kind as u8 + u8::from(second))
-    }
-
-    pub fn all() -> impl Iterator<Item = Label> {
-        (0..MAX_PIECES as u8).map(Label)
-    }
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        usize::from(self.0)
-    }
-
-    /// Chick, giraffe or elephant.
-    pub fn kind(self) -> Kind {
-        Kind::IN_HAND[self.index() / 2]
-    }
-
-    pub fn is_second(self) -> bool {
-        self.0 & 1 == 1
-    }
-
-    /// The bit of a lane's number that is set when the waiting side owns this piece.
-    pub fn owner_bit(self) -> u8 {
-        1 << self.0
-    }
-
-    /// The bit of a lane's number that is set when this piece is a hen; 0 unless it is a chick.
-    pub fn hen_bit(self) -> u8 {
-        if self.kind() == Kind::Chick { 64 << self.0 } else { 0 }
-    }
-}
 
 /// A hand composition: how many chicks, giraffes and elephants both hands hold together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -183,4 +139,12 @@ impl Orders {
         }
         orders
     }
+}
+
+/// The number of the order that these pieces now stand in, and the pairs that must exchange
+/// labels for the first of each to come first again.
+pub(crate) fn renumber(labels: &[Label]) -> (usize, Swaps) {
+    let leader = |kind| labels.iter().find(|label| label.kind() == kind);
+    let swaps = Swaps::of(|kind| leader(kind).is_some_and(|label| label.is_second()));
+    (Orders::of(labels.len()).number(labels.iter().map(|label| label.kind())), swaps)
 }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::rules::Board;
+use crate::rules::{Board, Rules, Variant};
 
 /// A repeatable run of so many cases.
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
@@ -16,17 +16,24 @@ pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-/// Any board, and the address of any position in one of its stored lion pairs.
-pub(crate) fn any_address() -> impl Strategy<Value = (Board, Address)> {
-    (3..=8u8, 0..=MAX_PIECES, any::<[prop::sample::Index; 4]>()).prop_map(
-        |(ranks, pieces, picks)| {
-            let layout = Layout::stored(Board::with_ranks(ranks).unwrap());
+/// The normal rules one time in three, and else any.
+fn any_rules() -> impl Strategy<Value = Rules> {
+    let any = (0..1u32 << 29).prop_map(|bits| Rules::from_bits(bits).unwrap());
+    prop_oneof![1 => Just(Rules::NORMAL), 2 => any]
+}
+
+/// Any board and rules, and the address of any position in one of their stored lion pairs.
+pub(crate) fn any_address() -> impl Strategy<Value = (Variant, Address)> {
+    (3..=8u8, any_rules(), 0..=MAX_PIECES, any::<[prop::sample::Index; 4]>()).prop_map(
+        |(ranks, rules, pieces, picks)| {
+            let layout =
+                Layout::stored(Variant { board: Board::with_ranks(ranks).unwrap(), rules });
             let layer = Layer { lions: *picks[0].get(layout.lion_pairs()), pieces };
             let block = picks[1].index(layout.blocks(pieces) as usize) as u32;
             let occupied = layer.occupancies(block..block + 1).next().unwrap();
             let order = picks[2].index(Orders::of(pieces).list.len());
             let lanes: Vec<u8> = Orders::of(pieces).list[order].valid.lanes().collect();
-            (layout.board(), Address { layer, occupied, order, lane: *picks[3].get(&lanes) })
+            (layout.variant(), Address { layer, occupied, order, lane: *picks[3].get(&lanes) })
         },
     )
 }
@@ -35,20 +42,24 @@ proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
-    fn an_address_survives_the_trip_through_its_position((board, address) in any_address()) {
-        let position = address.position(board);
+    fn an_address_survives_the_trip_through_its_position((variant, address) in any_address()) {
+        let position = address.position(variant.board);
         // Parsing checks that it holds one full set.
         prop_assert_eq!(position.to_string().parse::<crate::Position>().unwrap(), position);
         prop_assert_eq!(Address::of(&position), Some(address));
         prop_assert_eq!(Address::of(&position.turned()), Some(address));
+        let image = MirrorCell::of(&address);
+        let image = Address { lane: image.lane(address.lane), ..image.address };
+        prop_assert_eq!(image.position(variant.board), position.mirrored());
+        prop_assert_eq!(Rules::from_bits(variant.rules.to_bits()), Some(variant.rules));
         if address.layer.lions.weight() == 2 {
             prop_assert_eq!(Address::of(&position.mirrored()), Some(address));
         }
     }
 
     #[test]
-    fn an_address_lies_in_the_slice_that_its_block_gives((board, address) in any_address()) {
-        let layout = Layout::stored(board);
+    fn an_address_lies_in_the_slice_that_its_block_gives((variant, address) in any_address()) {
+        let layout = Layout::stored(variant);
         let slice = layout.slice(layout.slice_holding(&address));
         prop_assert_eq!(slice.layer, address.layer);
         let block = (address.block() - slice.blocks.start) as usize;

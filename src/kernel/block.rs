@@ -124,6 +124,13 @@ impl Block {
         }
     }
 
+    /// Makes these the cells that are present, all empty.
+    #[inline(always)]
+    pub fn clear(&mut self, orders: OrderSet) {
+        self.present = OrderSet::EMPTY;
+        self.widen(orders);
+    }
+
     /// Makes these cells present, as empty ones where they were not.
     #[inline(always)]
     pub fn widen(&mut self, orders: OrderSet) {

@@ -1,19 +1,51 @@
 //! Which blocks are one move away from a block.
 
+use std::sync::Arc;
+
 use arrayvec::ArrayVec;
 
-use super::transitions::{Actor, Heading, Shape};
+use super::shapes::{Actor, SQUARE_LIMIT, Shape};
+use super::transitions::Transitions;
 use crate::index::{Layer, Lions, MAX_PIECES, Sets, Symmetry};
-use crate::rules::{Board, Kind, Piece, Side, Square, squares_in};
+use crate::rules::{Kind, Piece, Side, Square, Variant, squares_in};
 
 /// More than the layers one move away: three sizes for each of the lion's nine squares.
 pub(super) const SOURCE_LIMIT: usize = 32;
 
-/// Arrays indexed by a square have this length, so need no bounds check.
-const SQUARE_LIMIT: usize = 32;
-
 /// More than a block's steps (6 pieces and a lion, 8 ways) and drops together.
 pub(super) const EDGE_LIMIT: usize = 128;
+
+/// Which way a run follows moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    /// From the ends of games: a position takes its value from its successors.
+    Backward,
+    /// From the start: a position is reached through its predecessors.
+    Forward,
+}
+
+/// The pieces on the board in a far block, against the block in work. A frame's three slots come
+/// in this order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Size {
+    OneFewer,
+    Same,
+    OneMore,
+}
+
+impl Size {
+    /// The far block's pieces, unless it would have fewer than none.
+    #[inline(always)]
+    fn pieces(self, near: usize) -> Option<usize> {
+        (near + self as usize).checked_sub(1)
+    }
+
+    /// Of the block after a step.
+    #[inline(always)]
+    fn after_step(captures: bool) -> Size {
+        if captures { Size::OneFewer } else { Size::Same }
+    }
+}
 
 /// A stored layer that a sweep reads, and the symmetry that shows it from the mover's side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +64,7 @@ pub(super) struct Edge {
     pub slot: u8,
 }
 
-/// A block's edges: those without a capture, then those with one.
+/// A block's edges, in two lists by whether they capture.
 pub(super) struct Edges {
     lists: [[Edge; EDGE_LIMIT]; 2],
     lengths: [usize; 2],
@@ -46,19 +78,31 @@ impl Edges {
 
     #[inline(always)]
     pub fn quiet(&self) -> &[Edge] {
-        &self.lists[0][..self.lengths[0]]
+        self.list(false)
     }
 
     #[inline(always)]
     pub fn captures(&self) -> &[Edge] {
-        &self.lists[1][..self.lengths[1]]
+        self.list(true)
+    }
+
+    #[inline(always)]
+    fn list(&self, captures: bool) -> &[Edge] {
+        &self.lists[usize::from(captures)][..self.lengths[usize::from(captures)]]
+    }
+
+    #[inline(always)]
+    fn push(&mut self, edge: Edge, captures: bool) {
+        let list = usize::from(captures);
+        self.lists[list][self.lengths[list] % EDGE_LIMIT] = edge;
+        self.lengths[list] += 1;
     }
 }
 
 /// One square of the mover's lion in the neighbouring positions.
 struct Frame {
     lion: Square,
-    /// The slot of the source with one piece fewer; the same number and one more follow it.
+    /// The first of its slots, one for each [`Size`].
     slot: usize,
     /// By square, its bit in the sets of the stored layers.
     bits: [u32; SQUARE_LIMIT],
@@ -77,6 +121,9 @@ impl Frame {
 }
 
 /// Lists the edges of one layer's blocks. Squares are as the side that makes the move sees them.
+///
+/// Only stored lion pairs are sources. From a position that is still open, a move into any other
+/// loses at once; and play does not go on from one.
 pub(crate) struct Neighbourhood {
     pieces: usize,
     /// The squares without a lion.
@@ -86,50 +133,40 @@ pub(crate) struct Neighbourhood {
     home: Option<Frame>,
     lion_steps: ArrayVec<Frame, 8>,
     sources: Vec<Source>,
-    adjacent: [u32; SQUARE_LIMIT],
-    headings: [[Heading; SQUARE_LIMIT]; SQUARE_LIMIT],
+    transitions: Arc<Transitions>,
     sets: &'static Sets,
 }
 
 impl Neighbourhood {
-    /// For moves out of a stored layer. Moves into placements that are not stored are left out:
-    /// from a position that is still open, each of them loses at once.
-    pub fn of_successors(board: Board, layer: Layer) -> Neighbourhood {
-        Neighbourhood::new(board, layer, true)
-    }
-
-    /// For moves into a layer, from stored lion pairs.
-    pub fn of_predecessors(board: Board, layer: Layer) -> Neighbourhood {
-        let lions = Symmetry { board, turn: true, mirror: false }.map_lions(layer.lions);
-        Neighbourhood::new(board, Layer { lions, ..layer }, false)
-    }
-
-    fn new(board: Board, layer: Layer, successors: bool) -> Neighbourhood {
-        let Layer { lions, pieces } = layer;
-        let around = |square| {
-            crate::Rules::NORMAL.targets(Piece { side: Side::Sente, kind: Kind::Lion }, square)
-                & board.mask()
+    pub fn new(
+        transitions: &Arc<Transitions>,
+        layer: Layer,
+        direction: Direction,
+    ) -> Neighbourhood {
+        let variant @ Variant { board, rules } = transitions.variant();
+        let is_backward = direction == Direction::Backward;
+        // A lion comes from where the other side's would go. A drop is the one move that adds a piece.
+        let (lions, lion_side, size_across_drop) = match direction {
+            Direction::Backward => (layer.lions, Side::Sente, Size::OneMore),
+            Direction::Forward => {
+                (Symmetry::flip(board).map_lions(layer.lions), Side::Gote, Size::OneFewer)
+            }
         };
         let mut sources = Vec::new();
         let mut next_slot = 0;
         let mut frame = |lion: Square| {
             let moved = Lions { mover: lion, ..lions };
-            if lion == lions.waiter || moved.decide_alone(board) {
+            if lion == lions.waiter || !moved.is_stored(variant) {
                 return None;
             }
-            let (stored, symmetry) = moved.image(board, successors);
-            let slot = next_slot;
-            next_slot += 3;
-            // A capture takes a piece off the board. A drop adds one, and leaves the lion at home.
-            let drop = if successors { 2 } else { 0 };
-            for size in (0..3).filter(|&size| size != drop || lion == lions.mover) {
-                if let Some(pieces) = (pieces + size).checked_sub(1).filter(|&n| n <= MAX_PIECES) {
-                    sources.push(Source {
-                        layer: Layer { lions: stored, pieces },
-                        symmetry,
-                        slot: slot + size,
-                    });
-                }
+            let symmetry = Symmetry::to_canonical(board, moved, is_backward);
+            let (stored, slot) = (symmetry.map_lions(moved), next_slot);
+            for size in [Size::OneFewer, Size::Same, Size::OneMore] {
+                let is_possible = size != size_across_drop || lion == lions.mover;
+                let pieces = size.pieces(layer.pieces).filter(|&n| is_possible && n <= MAX_PIECES);
+                let layer = pieces.map(|pieces| Layer { lions: stored, pieces });
+                sources.extend(layer.map(|layer| Source { layer, symmetry, slot: next_slot }));
+                next_slot += 1;
             }
             let mut bits = [0; SQUARE_LIMIT];
             for square in squares_in(board.mask() & !moved.mask()) {
@@ -138,18 +175,17 @@ impl Neighbourhood {
             Some(Frame { lion, slot, bits })
         };
         let home = frame(lions.mover);
-        let lion_steps = squares_in(around(lions.mover)).filter_map(frame).collect();
-        let free = board.mask() & !lions.mask();
-        let mut adjacent = [0; SQUARE_LIMIT];
-        let mut headings = [[Heading::Forward; SQUARE_LIMIT]; SQUARE_LIMIT];
-        for from in board.squares() {
-            adjacent[from.index()] = around(from) & free;
-            for to in squares_in(around(from)) {
-                headings[from.index()][to.index()] = Heading::of(from, to);
-            }
+        let around = rules.targets(Piece { side: lion_side, kind: Kind::Lion }, lions.mover);
+        Neighbourhood {
+            pieces: layer.pieces,
+            free: board.mask() & !lions.mask(),
+            lions,
+            home,
+            lion_steps: squares_in(around & board.mask()).filter_map(frame).collect(),
+            sources,
+            transitions: transitions.clone(),
+            sets: Sets::get(),
         }
-        let sets = Sets::get();
-        Neighbourhood { pieces, free, lions, home, lion_steps, sources, adjacent, headings, sets }
     }
 
     /// The square of the lion that none of these moves shifts.
@@ -161,11 +197,16 @@ impl Neighbourhood {
         &self.sources
     }
 
+    #[inline(always)]
+    pub(super) fn transitions(&self) -> &Transitions {
+        &self.transitions
+    }
+
     /// The moves out of a block.
     #[inline(always)]
     pub(super) fn successors(&self, occupied: u32, edges: &mut Edges) {
         edges.lengths = [0; 2];
-        let pieces = self.pieces;
+        let (pieces, ways) = (self.pieces, &self.transitions.ways);
         let shape = |actor, to: Square| Shape {
             pieces,
             actor,
@@ -174,20 +215,20 @@ impl Neighbourhood {
         };
         for frame in &self.lion_steps {
             let shape = shape(Actor::Lion, frame.lion);
-            self.add(edges, frame, shape, frame.set(occupied), 1 - usize::from(shape.captures));
+            self.add(edges, frame, shape, frame.set(occupied), Size::after_step(shape.captures));
         }
         let Some(home) = &self.home else { return };
         let set = home.set(occupied);
         for (place, from) in squares_in(occupied).enumerate() {
-            for to in squares_in(self.adjacent[from.index()]) {
-                let shape = shape(Actor::Piece(place, self.headings[from.index()][to.index()]), to);
+            for to in squares_in(ways.targets[from.index()] & self.free) {
+                let shape = shape(ways.step(place, from, to), to);
                 let after = set & !home.bit(from) | home.bit(to);
-                self.add(edges, home, shape, after, 1 - usize::from(shape.captures));
+                self.add(edges, home, shape, after, Size::after_step(shape.captures));
             }
         }
         if pieces < MAX_PIECES {
-            for to in squares_in(self.free & !occupied) {
-                self.add(edges, home, shape(Actor::Hand, to), set | home.bit(to), 2);
+            for to in squares_in(ways.drop_squares & self.free & !occupied) {
+                self.add(edges, home, shape(ways.drop(to), to), set | home.bit(to), Size::OneMore);
             }
         }
     }
@@ -196,38 +237,43 @@ impl Neighbourhood {
     #[inline(always)]
     pub(super) fn predecessors(&self, occupied: u32, edges: &mut Edges) {
         edges.lengths = [0; 2];
-        let mut add = |frame: &Frame, before: u32, actor, to: Square| {
+        let ways = &self.transitions.ways;
+        let mut add = |frame: &Frame, before: u32, actor, to: Square, size| {
             let pieces = before.count_ones() as usize;
             let shape =
-                Shape { pieces, actor, below: below(before, to), captures: before & to.bit() != 0 };
+                Shape { pieces, actor, below: below(before, to), captures: size == Size::OneMore };
             if pieces <= MAX_PIECES {
-                self.add(edges, frame, shape, frame.set(before), pieces + 1 - self.pieces);
+                self.add(edges, frame, shape, frame.set(before), size);
             }
         };
+        // Each step was either quiet, or a capture of a piece that stood on its target.
+        let victims = |to: Square| [(0, Size::Same), (to.bit(), Size::OneMore)];
         for frame in self.lion_steps.iter().filter(|frame| occupied & frame.lion.bit() == 0) {
-            add(frame, occupied, Actor::Lion, self.lions.mover);
-            add(frame, occupied | self.lions.mover.bit(), Actor::Lion, self.lions.mover);
+            for (victim, size) in victims(self.lions.mover) {
+                add(frame, occupied | victim, Actor::Lion, self.lions.mover, size);
+            }
         }
         let Some(home) = &self.home else { return };
         for to in squares_in(occupied) {
-            add(home, occupied & !to.bit(), Actor::Hand, to);
-            for from in squares_in(self.adjacent[to.index()] & !occupied) {
-                let heading = self.headings[from.index()][to.index()];
-                for before in [occupied & !to.bit() | from.bit(), occupied | from.bit()] {
-                    add(home, before, Actor::Piece(below(before, from), heading), to);
+            let others = occupied & !to.bit();
+            if ways.drop_squares & to.bit() != 0 {
+                add(home, others, ways.drop(to), to, Size::OneFewer);
+            }
+            for from in squares_in(ways.origins[to.index()] & self.free & !occupied) {
+                for (victim, size) in victims(to) {
+                    let before = others | from.bit() | victim;
+                    add(home, before, ways.step(below(before, from), from, to), to, size);
                 }
             }
         }
     }
 
-    /// Adds an edge to the block `set`, which has one piece fewer (`size` 0), as many, or one more.
+    /// Adds an edge to the far block with this set of squares.
     #[inline(always)]
-    fn add(&self, edges: &mut Edges, frame: &Frame, shape: Shape, set: u32, size: usize) {
-        let block = self.sets.number(set, self.pieces + size - 1);
-        let list = usize::from(shape.captures);
-        edges.lists[list][edges.lengths[list] % EDGE_LIMIT] =
-            Edge { block, shape: shape.number(), slot: (frame.slot + size) as u8 };
-        edges.lengths[list] += 1;
+    fn add(&self, edges: &mut Edges, frame: &Frame, shape: Shape, set: u32, size: Size) {
+        let block = self.sets.number(set, self.pieces + size as usize - 1);
+        let slot = (frame.slot + size as usize) as u8;
+        edges.push(Edge { block, shape: shape.number(), slot }, shape.captures);
     }
 }
 

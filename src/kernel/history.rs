@@ -27,7 +27,7 @@ impl Job for Reopen<'_> {
         let mut out = ParcelWriter::new(self.out);
         let (mut open, mut decided) = (Block::new(), Block::new());
         for occupied in self.slice.occupancies() {
-            let threats = Threats::new(self.slice.layer.lions, occupied);
+            let threats = Threats::new(self.slice.variant, self.slice.layer.lions, occupied);
             open.present = OrderSet::of(0..orders.list.len());
             for (number, order) in orders.list.iter().enumerate() {
                 open.shrink(simd, number, simd.load(&threats.undecided(order)));
@@ -87,7 +87,7 @@ impl Job for Distances<'_> {
                     }
                 }
             }
-            let threats = Threats::new(self.slice.layer.lions, occupied);
+            let threats = Threats::new(self.slice.variant, self.slice.layer.lions, occupied);
             for (number, order) in orders.list.iter().enumerate() {
                 let (stored, hand) = (threats.undecided(order), &mut hands[order.run]);
                 collect(simd, &mut low[number], &stored, &mut hand.low_bytes);

@@ -6,10 +6,12 @@ mod block;
 mod edges;
 mod history;
 mod lane_op;
+mod mobility;
 mod moves;
 mod parcel;
 mod reorder;
 mod seed;
+mod shapes;
 mod simd;
 mod sweep;
 mod threats;
@@ -19,11 +21,12 @@ mod view;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use edges::Neighbourhood;
+pub(crate) use edges::{Direction, Neighbourhood};
 pub(crate) use history::{Distances, HandDistances, Reopen};
 pub(crate) use parcel::{Written, largest_parcel, parcel_room};
 pub(crate) use seed::{Complement, Seed};
 pub use simd::Kernel;
-pub(crate) use sweep::{Goal, Pass, Sweep};
+pub(crate) use sweep::{Candidates, FindLosses, FindReached, FindWins, SliceIo};
 pub(crate) use threats::Threats;
+pub(crate) use transitions::Transitions;
 pub(crate) use view::{BuildView, View, ViewPart, ViewShape, Views};

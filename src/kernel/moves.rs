@@ -4,11 +4,11 @@
 //! fetched, and then runs the list. The listing has the unpredictable branches and the running has
 //! the cache misses, so neither waits for the other.
 
-use super::block::{Block, ORDER_LIMIT, OrderSet};
+use super::block::{Block, OrderSet};
 use super::edges::{EDGE_LIMIT, Edge, Edges};
 use super::lane_op::{CAPTURE_TERMS, QUIET_TERMS};
 use super::simd::Simd;
-use super::transitions::{Fan, Transitions};
+use super::transitions::{Fan, Link, Transitions};
 use super::view::{ViewBlock, Views};
 use crate::index::{Cell, MAX_ORDERS};
 
@@ -21,13 +21,12 @@ const LIST_FULL: usize = LIST - 3 * MAX_ORDERS;
 #[derive(Clone, Copy)]
 struct Pair<'a> {
     far: &'a Cell,
-    near: u8,
-    op: u8,
+    near: Link,
 }
 
 pub(super) struct Moves<'a, S> {
     simd: S,
-    tables: &'static Transitions,
+    tables: &'a Transitions,
     pairs: [Pair<'a>; LIST],
     /// Each with the shape of the moves that lead there.
     far_blocks: [(ViewBlock<'a>, u16); EDGE_LIMIT],
@@ -46,14 +45,9 @@ enum Action {
 
 impl<'a, S: Simd> Moves<'a, S> {
     #[inline(always)]
-    pub fn new(simd: S) -> Self {
-        let pairs = [Pair { far: &Cell::EMPTY, near: 0, op: 0 }; LIST];
-        Moves {
-            simd,
-            tables: Transitions::get(),
-            pairs,
-            far_blocks: [(ViewBlock::EMPTY, 0); EDGE_LIMIT],
-        }
+    pub fn new(simd: S, tables: &'a Transitions) -> Self {
+        let pairs = [Pair { far: &Cell::EMPTY, near: Link::default() }; LIST];
+        Moves { simd, tables, pairs, far_blocks: [(ViewBlock::EMPTY, 0); EDGE_LIMIT] }
     }
 
     /// Adds the positions with a move into the frontier, to the cells that are present.
@@ -135,7 +129,7 @@ impl<'a, S: Simd> Moves<'a, S> {
             for order in far.present() & fan.orders {
                 let (link, far) = (fan.links[order], &cells[usize::from(slots[order])]);
                 self.simd.prefetch(far);
-                self.pairs[listed % LIST] = Pair { far, near: link.order, op: link.op };
+                self.pairs[listed % LIST] = Pair { far, near: link };
                 listed += 1;
             }
         }
@@ -156,10 +150,10 @@ impl<'a, S: Simd> Moves<'a, S> {
         for fan in fans {
             for order in near & fan.orders {
                 let link = fan.links[order];
-                let slot = usize::from(slots[usize::from(link.order) % ORDER_LIMIT]);
+                let slot = usize::from(slots[link.order()]);
                 self.simd.prefetch(&cells[slot]);
                 self.pairs[listed % LIST] =
-                    Pair { far: &cells[slot], near: order as u8, op: link.op };
+                    Pair { far: &cells[slot], near: link.with_order(order) };
                 listed += usize::from(slot != 0);
             }
         }
@@ -169,9 +163,8 @@ impl<'a, S: Simd> Moves<'a, S> {
     #[inline(always)]
     fn run<const TERMS: usize>(&self, action: Action, listed: usize, block: &mut Block) {
         let simd = self.simd;
-        for &Pair { far, near, op } in &self.pairs[..listed] {
-            let (op, near) =
-                (self.tables.op(op), &mut block.cells[usize::from(near) % ORDER_LIMIT]);
+        for &Pair { far, near } in &self.pairs[..listed] {
+            let (op, near) = (self.tables.op(near), &mut block.cells[near.order()]);
             match action {
                 Action::AddPredecessors => {
                     *near = simd.store(simd.or(simd.load(near), op.back::<S, TERMS>(simd, far)))

@@ -2,20 +2,11 @@
 
 use std::sync::LazyLock;
 
-use arrayvec::ArrayVec;
-
 use super::block::Block;
 use super::lane_op::Relabelling;
 use super::simd::Simd;
-use super::transitions::renumber;
-use crate::index::{Cell, Label, MAX_PIECES, Order, Orders, Symmetry};
-use crate::rules::squares_in;
-
-/// Bit `i` says that the pieces at places `i` and `i + 1` stand on different ranks. Nothing else
-/// about the squares matters: a reflection reverses each rank, and a half turn reverses all.
-type Breaks = usize;
-
-const BREAK_PATTERNS: usize = 1 << (MAX_PIECES - 1);
+use crate::index::{Breaks, Cell, MAX_PIECES, Orders, Swaps, Symmetry};
+use crate::rules::Kind;
 
 struct Tables {
     /// By symmetry, number of pieces, breaks and order: the new order and its relabelling.
@@ -24,57 +15,39 @@ struct Tables {
 }
 
 static TABLES: LazyLock<Tables> = LazyLock::new(|| {
+    let all_swaps: [Swaps; 8] =
+        std::array::from_fn(|bits| Swaps::of(|kind| bits >> kind as usize & 1 == 1));
     let mut images = Vec::new();
-    for (turn, mirror) in [(false, false), (false, true), (true, false), (true, true)] {
+    for (flip, mirror) in [(false, false), (false, true), (true, false), (true, true)] {
         for pieces in 0..=MAX_PIECES {
-            for breaks in 0..BREAK_PATTERNS {
-                let orders = Orders::of(pieces).list.iter();
-                images.push(orders.map(|order| image(order, breaks, turn, mirror)).collect());
+            for breaks in (0..Breaks::COUNT).map(Breaks) {
+                let image = |order| {
+                    let (number, swaps) = breaks.image(order, flip, mirror);
+                    let bit = |kind: Kind| u8::from(swaps.has(kind)) << kind as usize;
+                    [number as u8, Kind::IN_HAND.map(bit).iter().sum()]
+                };
+                images.push(Orders::of(pieces).list.iter().map(image).collect());
             }
         }
     }
-    let swaps = |bits: usize| std::array::from_fn(|kind| bits >> kind & 1 == 1);
-    Tables { images, relabellings: std::array::from_fn(|bits| Relabelling::new(swaps(bits))) }
+    Tables { images, relabellings: all_swaps.map(Relabelling::new) }
 });
-
-fn image(order: &Order, breaks: Breaks, turn: bool, mirror: bool) -> [u8; 2] {
-    let mut labels: ArrayVec<Label, MAX_PIECES> = order.labels.clone();
-    let mut rank_start = 0;
-    for end in 1..=labels.len() {
-        if mirror && (end == labels.len() || breaks >> (end - 1) & 1 == 1) {
-            labels[rank_start..end].reverse();
-            rank_start = end;
-        }
-    }
-    if turn {
-        labels.reverse();
-    }
-    let (number, swaps) = renumber(&labels);
-    // With the sides exchanged, a pair in hand must swap for the mover's to be first again.
-    let swapped = |kind: usize| swaps[kind] || (turn && order.hand.counts()[kind] == 2);
-    [number as u8, (0..3).map(|kind| u8::from(swapped(kind)) << kind).sum()]
-}
 
 /// One symmetry applied to the cells of one block.
 pub(super) struct Reorder {
     images: &'static [[u8; 2]],
     relabellings: &'static [Relabelling; 8],
-    turn: bool,
+    flip: bool,
 }
 
 impl Reorder {
     #[inline(always)]
     pub fn new(symmetry: Symmetry, occupied: u32) -> Reorder {
-        let ranks = squares_in(occupied).map(|square| square.rank());
-        let next_ranks =
-            squares_in(occupied & occupied.wrapping_sub(1)).map(|square| square.rank());
-        let changes = ranks.zip(next_ranks).enumerate();
-        let breaks: Breaks = changes.map(|(place, (a, b))| usize::from(a != b) << place).sum();
-        let variant = 2 * usize::from(symmetry.turn) + usize::from(symmetry.mirror);
-        let layer = variant * (MAX_PIECES + 1) + occupied.count_ones() as usize;
+        let number = 2 * usize::from(symmetry.flip) + usize::from(symmetry.mirror);
+        let layer = number * (MAX_PIECES + 1) + occupied.count_ones() as usize;
         let tables: &'static Tables = &TABLES;
-        let images = &tables.images[layer * BREAK_PATTERNS + breaks];
-        Reorder { images, relabellings: &tables.relabellings, turn: symmetry.turn }
+        let images = &tables.images[layer * Breaks::COUNT + Breaks::of(occupied).0];
+        Reorder { images, relabellings: &tables.relabellings, flip: symmetry.flip }
     }
 
     /// Adds the image of one block to the cells present in another.
@@ -92,6 +65,6 @@ impl Reorder {
         let [image, swaps] = self.images[order];
         let bits = self.relabellings[usize::from(swaps % 8)].apply(simd, cell);
         // Reversing a word inverts all six owner bits of each lane's number.
-        (usize::from(image), if self.turn { simd.reverse(bits) } else { bits })
+        (usize::from(image), if self.flip { simd.reverse(bits) } else { bits })
     }
 }

@@ -3,13 +3,15 @@
 use std::collections::{BTreeSet, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use std::sync::Arc;
+
 use proptest::prelude::*;
 
 use super::edges::Source;
 use super::*;
 use crate::index::tests::{any_address, seeded};
 use crate::index::{Address, Cell, Layout, Orders, Slice};
-use crate::rules::Board;
+use crate::rules::{Position, Rules, Value, Variant};
 
 type Positions = HashSet<Address>;
 
@@ -21,12 +23,16 @@ pub(crate) fn block_of(address: Address) -> impl Iterator<Item = Address> {
     })
 }
 
-/// By the plain rules, where a position's moves lead, within the stored lion pairs.
-fn successors(board: Board, address: Address) -> Vec<Address> {
+/// By the plain rules, the positions after each move.
+fn after_moves(Variant { board, rules }: Variant, address: Address) -> Vec<Position> {
     let position = address.position(board);
-    let after =
-        position.moves().into_iter().filter_map(|mv| Address::of(&position.play(mv).unwrap()));
-    after.filter(|after| !after.layer.lions.decide_alone(board)).collect()
+    rules.moves(&position).into_iter().map(|mv| rules.play(&position, mv).unwrap()).collect()
+}
+
+/// Where a position's moves lead, within the stored lion pairs.
+fn successors(variant: Variant, address: Address) -> Vec<Address> {
+    let after = after_moves(variant, address).into_iter().filter_map(|after| Address::of(&after));
+    after.filter(|after| after.layer.lions.is_stored(variant)).collect()
 }
 
 /// Picks about one position in `odds`, the same each time it is asked.
@@ -67,6 +73,7 @@ fn view_of(
     layout: &Layout,
     source: &Source,
     positions: &[Address],
+    direction: Direction,
 ) -> (Vec<Cell>, ViewShape) {
     let within: Vec<Address> =
         positions.iter().copied().filter(|address| address.layer == source.layer).collect();
@@ -84,80 +91,167 @@ fn view_of(
     for (number, (parcel, cells)) in layout.slices_of(source.layer).zip(&parcels) {
         let slice = layout.slice(number);
         let part = view.take(ViewShape { blocks: slice.blocks.len(), cells: *cells as usize });
-        kernel.run(BuildView { slice, symmetry: source.symmetry, parcel, part });
+        let is_in_play_only = direction == Direction::Forward;
+        kernel.run(BuildView { slice, symmetry: source.symmetry, parcel, is_in_play_only, part });
     }
     (memory, shape)
 }
 
-/// What one pass finds among `open`, which lie in one slice, and what it leaves open.
-/// `others` are the frontier for wins, and the open positions for losses.
-fn sweep(
+type Built = Vec<(Vec<Cell>, ViewShape)>;
+
+/// Sweeps one slice's positions.
+struct Bench {
     kernel: Kernel,
-    layout: &Layout,
-    goal: Goal,
-    open: &[Address],
-    others: &[Address],
-) -> [Positions; 2] {
-    let slice = layout.slice(layout.slice_holding(&open[0]));
-    let neighbourhood = Neighbourhood::of_successors(layout.board(), slice.layer);
-    let built: Vec<_> = neighbourhood
-        .sources()
-        .iter()
-        .map(|source| view_of(kernel, layout, source, others))
-        .collect();
-    let mut views = Views::default();
-    for (source, (memory, shape)) in neighbourhood.sources().iter().zip(&built) {
-        views.0[source.slot] = View::new(memory, *shape);
+    layout: Layout,
+    slice: Slice,
+    direction: Direction,
+    neighbourhood: Neighbourhood,
+}
+
+impl Bench {
+    fn new(variant: Variant, address: Address, direction: Direction) -> Bench {
+        let layout = Layout::stored(variant);
+        let transitions = Arc::new(Transitions::new(variant));
+        Bench {
+            kernel: Kernel::Portable,
+            slice: layout.slice(layout.slice_holding(&address)),
+            neighbourhood: Neighbourhood::new(&transitions, address.layer, direction),
+            layout,
+            direction,
+        }
     }
-    let pass = Pass {
-        board: layout.board(),
-        goal,
-        neighbourhood: &neighbourhood,
-        frontier: (goal == Goal::Wins).then_some(views),
-        open: views,
-        is_first: true,
-        is_last: true,
-    };
-    let (open, _) = parcel_of(kernel, &slice, open);
-    let mut outs = [(); 2].map(|()| vec![0; parcel_room(open.len())]);
-    let [found_out, open_out] = &mut outs;
-    let job = Sweep {
-        pass: &pass,
-        slice: slice.clone(),
-        open: &open,
-        stale: &[],
-        carried: &[],
-        found_out,
-        open_out,
-    };
-    let written = kernel.run(job);
-    [0, 1].map(|which| positions_in(kernel, &slice, &outs[which][..written[which].length]))
+
+    fn build(&self, positions: &[Address]) -> Built {
+        let build = |source| view_of(self.kernel, &self.layout, source, positions, self.direction);
+        self.neighbourhood.sources().iter().map(build).collect()
+    }
+
+    /// The views of all sources in one pass, or of every other one in each of two.
+    fn passes<'a>(&self, built: &'a Built, count: usize) -> Vec<Views<'a>> {
+        let mut passes = vec![Views::default(); count];
+        let sources = self.neighbourhood.sources().iter().zip(built);
+        for (number, (source, (memory, shape))) in sources.enumerate() {
+            passes[number % count].0[source.slot] = View::new(memory, *shape);
+        }
+        passes
+    }
+
+    /// Runs passes, carrying each one's result to the next. Gives what the last finds and leaves.
+    fn run(
+        &self,
+        open: &[Address],
+        passes: usize,
+        sweep: impl Fn(usize, SliceIo) -> [Written; 2],
+    ) -> [Positions; 2] {
+        let (open, _) = parcel_of(self.kernel, &self.slice, open);
+        let mut results = [Vec::new(), Vec::new()];
+        for pass in 0..passes {
+            let mut outs = [(); 2].map(|()| vec![0; parcel_room(open.len())]);
+            let [found_out, open_out] = &mut outs;
+            let io = SliceIo {
+                slice: self.slice.clone(),
+                neighbourhood: &self.neighbourhood,
+                open: &open,
+                carried: &results[0],
+                found_out,
+                open_out: Some(open_out),
+            };
+            let written = sweep(pass, io);
+            results = [0, 1].map(|which| outs[which][..written[which].length].to_vec());
+        }
+        results.map(|parcel| positions_in(self.kernel, &self.slice, &parcel))
+    }
+}
+
+/// Most of the positions of an address's block that the rules leave undecided.
+fn open_around(variant: Variant, address: Address) -> Vec<Address> {
+    let is_open =
+        |at: &Address| variant.rules.immediate_value(&at.position(variant.board)).is_none();
+    block_of(address).filter(|at| is_open(at) && !is_picked(at, 41)).collect()
+}
+
+/// Those of the positions that pass a test.
+fn those(positions: &[Address], test: impl Fn(Address) -> bool) -> Positions {
+    positions.iter().copied().filter(|&address| test(address)).collect()
+}
+
+/// About one in `odds` of the positions that these lead to.
+fn some_successors(variant: Variant, positions: &[Address], odds: u64) -> Vec<Address> {
+    let all: Positions = positions.iter().flat_map(|&at| successors(variant, at)).collect();
+    all.into_iter().filter(|after| is_picked(after, odds)).collect()
+}
+
+fn leads_to_picked(variant: Variant, address: Address, odds: u64) -> bool {
+    successors(variant, address).iter().any(|after| is_picked(after, odds))
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(150))]
 
     #[test]
-    fn a_ply_follows_the_plain_moves((board, address) in any_address(), odds in 2..40u64) {
-        let layout = Layout::stored(board);
-        let open: Vec<Address> = block_of(address).filter(|other| *other == address || !is_picked(other, 41)).collect();
-        let all_after: Positions = open.iter().flat_map(|&before| successors(board, before)).collect();
-        let others: Vec<Address> = all_after.into_iter().filter(|after| is_picked(after, odds)).collect();
-        let (with_move, without): (Positions, Positions) = open.iter().copied().partition(|&before| {
-            successors(board, before).iter().any(|after| is_picked(after, odds))
-        });
+    fn wins_follow_the_plain_moves((variant, address) in any_address(), odds in 2..40u64, passes in 1..=2usize) {
+        let open = open_around(variant, address);
+        let lost = Vec::from_iter(those(&open, |at| is_picked(&at, 13)));
+        let wins = those(&open, |at| !is_picked(&at, 13) && leads_to_picked(variant, at, odds));
+        let left = those(&open, |at| !is_picked(&at, 13) && !wins.contains(&at));
+        let (frontier, mut bench) = (some_successors(variant, &open, odds), Bench::new(variant, address, Direction::Backward));
         for kernel in Kernel::available() {
-            let [wins, still_open] = sweep(kernel, &layout, Goal::Wins, &open, &others);
-            prop_assert!(wins == with_move && still_open == without, "wins differ with {kernel}");
-            let [losses, _] = sweep(kernel, &layout, Goal::Losses, &open, &others);
-            prop_assert!(losses == without, "losses differ with {kernel}");
+            bench.kernel = kernel;
+            let (built, (lost, _)) = (bench.build(&frontier), parcel_of(kernel, &bench.slice, &lost));
+            let views = bench.passes(&built, passes);
+            let [found, still_open] = bench.run(&open, passes, |pass, io| kernel.run(FindWins { io, frontier: &views[pass], lost: &lost }));
+            prop_assert!(found == wins && still_open == left, "{kernel}");
         }
     }
 
     #[test]
-    fn ply_1_leaves_open_what_the_plain_rules_do((board, address) in any_address()) {
-        let slice = Slice { layer: address.layer, blocks: address.block()..address.block() + 1 };
-        let undecided: Positions = block_of(address).filter(|at| at.position(board).immediate_value().is_none()).collect();
+    fn losses_follow_the_plain_moves((variant, address) in any_address(), odds in 3..40u64, passes in 1..=2usize, narrows: bool) {
+        let open = open_around(variant, address);
+        let is_drawn = |at| after_moves(variant, at).is_empty() && variant.rules.value_without_a_move() == Value::Draw;
+        let is_candidate = |at| !narrows || leads_to_picked(variant, at, 2);
+        let losses = those(&open, |at| is_candidate(at) && !leads_to_picked(variant, at, odds) && !is_drawn(at));
+        let [frontier, escapes] = [2, odds].map(|odds| some_successors(variant, &open, odds));
+        let mut bench = Bench::new(variant, address, Direction::Backward);
+        for kernel in Kernel::available() {
+            bench.kernel = kernel;
+            let (frontier, escapes) = (bench.build(&frontier), bench.build(&escapes));
+            let (frontier, views) = (bench.passes(&frontier, 1), bench.passes(&escapes, passes));
+            let first = if narrows { Candidates::PredecessorsOf(&frontier[0]) } else { Candidates::AllOpen };
+            let [found, _] = bench.run(&open, passes, |pass, io| {
+                kernel.run(FindLosses { io, candidates: [first, Candidates::Carried][pass], open: &views[pass] })
+            });
+            prop_assert!(found == losses, "{kernel}");
+        }
+    }
+
+    #[test]
+    fn the_forward_pass_follows_the_plain_moves((variant, address) in any_address(), passes in 1..=2usize) {
+        let Variant { board, rules } = variant;
+        let is_in_play = |at: &Address| !rules.attacks(&at.position(board), crate::Side::Sente, at.layer.lions.waiter);
+        // A lion pair that is its own mirror image holds both images of a position, or neither.
+        let images = |position: Position| [position, position.mirrored()].map(|image| Address::of(&image));
+        let frontier: Vec<Address> = (block_of(address).filter(|at| is_picked(at, 7)))
+            .flat_map(|at| images(at.position(board))).flatten().collect();
+        let after = frontier.iter().filter(|at| is_in_play(at)).flat_map(|&at| after_moves(variant, at));
+        let mut reached: Vec<Address> = after.flat_map(images).flatten().filter(|at| at.layer.lions.is_stored(variant)).collect();
+        reached.sort_by_key(|at| BuildHasherDefault::<DefaultHasher>::default().hash_one(at));
+        let Some(&target) = reached.first() else { return Ok(()) };
+        let open: Vec<Address> = block_of(target).collect();
+        let expected = those(&reached, |at| (at.layer, at.occupied) == (target.layer, target.occupied));
+        let mut bench = Bench::new(variant, target, Direction::Forward);
+        for kernel in Kernel::available() {
+            bench.kernel = kernel;
+            let built = bench.build(&frontier);
+            let views = bench.passes(&built, passes);
+            let [found, left] = bench.run(&open, passes, |pass, io| kernel.run(FindReached { io, frontier: &views[pass] }));
+            prop_assert!(found == expected && left == those(&open, |at| !expected.contains(&at)), "{kernel}");
+        }
+    }
+
+    #[test]
+    fn ply_1_leaves_open_what_the_plain_rules_do((variant, address) in any_address()) {
+        let slice = Slice { variant, layer: address.layer, blocks: address.block()..address.block() + 1 };
+        let undecided: Positions = block_of(address).filter(|at| variant.rules.immediate_value(&at.position(variant.board)).is_none()).collect();
         for kernel in Kernel::available() {
             let mut out = vec![0; parcel_room(largest_parcel())];
             let written = kernel.run(Reopen { slice: slice.clone(), history: &[], out: &mut out });
@@ -166,9 +260,19 @@ proptest! {
     }
 
     #[test]
-    fn any_bytes_read_as_some_parcel((_, address) in any_address(), bytes: Vec<u8>) {
-        let slice = Slice { layer: address.layer, blocks: address.block()..address.block() + 1 };
+    fn any_bytes_read_as_some_parcel((variant, address) in any_address(), bytes: Vec<u8>) {
+        let slice = Slice { variant, layer: address.layer, blocks: address.block()..address.block() + 1 };
         let portable = positions_in(Kernel::Portable, &slice, &bytes);
         prop_assert!(positions_in(Kernel::fastest(), &slice, &bytes) == portable);
+    }
+}
+
+/// The tables grow with the ways in which a chick and a hen differ, and these codes have them all.
+#[test]
+fn the_tables_have_room_for_any_rules() {
+    for code in ["normal", "vvvf5", "vlamb", "v000v", "vqp7d,no-far-chick-drop"] {
+        let rules: Rules = code.parse().unwrap();
+        let variant = Variant { board: crate::Board::STANDARD, rules };
+        assert!(Transitions::new(variant).bytes() <= Transitions::most_bytes(rules), "{code}");
     }
 }

@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 use arrayvec::ArrayVec;
 
 use crate::index::{Cell, Label, Lions, MAX_PIECES, Order};
-use crate::rules::{Kind, Piece, Side, Square, squares_in};
+use crate::rules::{Kind, Piece, Rules, Side, Square, Variant, squares_in};
 
 /// A set of lanes for each label that the piece on some square may have.
 type ByLabel = [Cell; MAX_PIECES];
 
 /// The kinds other than the lion, as the bits of a number.
-const KINDS: [Kind; 4] = [Kind::Chick, Kind::Giraffe, Kind::Elephant, Kind::Hen];
+pub(super) const KINDS: [Kind; 4] = [Kind::Chick, Kind::Giraffe, Kind::Elephant, Kind::Hen];
 const ANY_KIND: usize = 0b1111;
 
 /// By owner and set of kinds, the lanes in which a piece has that owner and is of such a kind.
@@ -31,11 +31,16 @@ static PIECES: LazyLock<[[ByLabel; ANY_KIND + 1]; 2]> = LazyLock::new(|| {
     })
 });
 
+/// The lanes in which the piece with this label is such a piece, which must not be a lion.
+pub(super) fn lanes_with(piece: Piece, label: Label) -> Cell {
+    PIECES[piece.side as usize][1 << piece.kind as usize][label.index()]
+}
+
 /// Places in the order, each with the lanes in which the piece there counts.
 type Watchers = ArrayVec<(usize, &'static ByLabel), MAX_PIECES>;
 
 /// The pieces of one block that bear on the waiting lion and on the mover's try squares.
-/// The lions must not touch.
+/// The lions must not attack each other.
 pub(crate) struct Threats {
     on_lion: Watchers,
     /// For each try square, the pieces that guard it or block it.
@@ -44,16 +49,13 @@ pub(crate) struct Threats {
 
 impl Threats {
     #[inline(always)]
-    pub fn new(lions: Lions, occupied: u32) -> Threats {
-        const FAR_RANK: u32 = 0b111;
-        let around = |square| {
-            crate::Rules::NORMAL.targets(Piece { side: Side::Sente, kind: Kind::Lion }, square)
-        };
-        let tries = around(lions.mover) & FAR_RANK & !around(lions.waiter);
+    pub fn new(Variant { board, rules }: Variant, lions: Lions, occupied: u32) -> Threats {
+        let guarded = rules.targets(Piece { side: Side::Gote, kind: Kind::Lion }, lions.waiter);
+        let tries = rules.try_squares(board, Side::Sente, lions.mover) & !guarded;
         Threats {
-            on_lion: watchers(occupied, Side::Sente, lions.waiter),
+            on_lion: watchers(rules, occupied, Side::Sente, lions.waiter),
             on_tries: squares_in(tries)
-                .map(|square| watchers(occupied, Side::Gote, square))
+                .map(|square| watchers(rules, occupied, Side::Gote, square))
                 .collect(),
         }
     }
@@ -75,14 +77,14 @@ impl Threats {
 
 /// The pieces of `side` that attack a square, and the mover's piece if it stands on it.
 #[inline(always)]
-fn watchers(occupied: u32, side: Side, target: Square) -> Watchers {
+fn watchers(rules: Rules, occupied: u32, side: Side, target: Square) -> Watchers {
     let pieces: &'static _ = &*PIECES;
     let watcher = |(place, square): (usize, Square)| {
         if square == target {
             return Some((place, &pieces[Side::Sente as usize][ANY_KIND]));
         }
         let bit = |&kind: &Kind| {
-            usize::from(Piece { side, kind }.reaches(square, target)) << kind as usize
+            usize::from(rules.reaches(Piece { side, kind }, square, target)) << kind as usize
         };
         let kinds: usize = KINDS.iter().map(bit).sum();
         (kinds != 0).then(|| (place, &pieces[side as usize][kinds]))

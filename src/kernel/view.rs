@@ -10,7 +10,8 @@ use super::edges::{Edge, SOURCE_LIMIT};
 use super::parcel::ParcelReader;
 use super::reorder::Reorder;
 use super::simd::{Job, Simd};
-use crate::index::{Cell, MAX_ORDERS, Slice, Symmetry};
+use super::threats::Threats;
+use crate::index::{Cell, MAX_ORDERS, Orders, Slice, Symmetry};
 
 /// Finds the cells of one block. Heads stay in the order of the bundles.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -132,6 +133,8 @@ pub(crate) struct BuildView<'a> {
     pub slice: Slice,
     pub symmetry: Symmetry,
     pub parcel: &'a [u8],
+    /// Leaves out the positions in which the lion can be captured, since play ends there.
+    pub is_in_play_only: bool,
     pub part: ViewPart<'a>,
 }
 
@@ -146,6 +149,9 @@ impl Job for BuildView<'_> {
         let mut used = 0;
         for (head, occupied) in heads.iter_mut().zip(self.slice.occupancies()) {
             reader.read(simd, &mut block);
+            if self.is_in_play_only && !block.present.is_empty() {
+                keep_in_play(simd, &self.slice, occupied, &mut block);
+            }
             if block.present.is_empty() {
                 head.present = OrderSet::EMPTY;
                 continue;
@@ -165,5 +171,15 @@ impl Job for BuildView<'_> {
             (head.present, head.start) = (present, (offset + used) as u64);
             used += body.len();
         }
+    }
+}
+
+#[inline(always)]
+fn keep_in_play<S: Simd>(simd: S, slice: &Slice, occupied: u32, block: &mut Block) {
+    let threats = Threats::new(slice.variant, slice.layer.lions, occupied);
+    let orders = Orders::of(slice.layer.pieces);
+    for order in block.present {
+        let in_play = block.cells[order] & threats.lion_is_safe(&orders.list[order]);
+        block.shrink(simd, order, simd.load(&in_play));
     }
 }

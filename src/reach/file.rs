@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::ReachedSlice;
 use crate::error::{Error, Result};
 use crate::index::{Cell, Layout, Orders};
-use crate::rules::{Board, Value};
-use crate::storage::sealed::{self, Payload};
+use crate::rules::{Rules, Value, Variant};
+use crate::storage::sealed::{self, Payload, Unsealed};
 use crate::storage::{Directory, File};
 use crate::table::Stats;
 
@@ -53,9 +53,10 @@ impl Counts {
     }
 }
 
-/// Covers the slice's number too, so that a whole slice in the wrong place is caught.
-fn checksum(slice: usize, packed: &[u8]) -> u32 {
+/// Covers the rules and the slice's number too, so that a whole slice in the wrong place is caught.
+fn checksum(rules: Option<Rules>, slice: usize, packed: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
+    rules.inspect(|rules| hasher.update(&rules.to_bits().to_le_bytes()));
     hasher.update(&(slice as u32).to_le_bytes());
     hasher.update(packed);
     hasher.finalize()
@@ -68,7 +69,7 @@ pub(super) fn pack(slice: &ReachedSlice) -> std::io::Result<Vec<u8>> {
 
 pub(super) struct SetWriter {
     file: File,
-    board: Board,
+    variant: Variant,
     index: Vec<u8>,
     length: u64,
 }
@@ -78,7 +79,7 @@ impl SetWriter {
         let length = (HEAD + layout.slice_count() * ENTRY) as u64;
         Ok(SetWriter {
             file: dir.disk.stage(&dir.reachable())?,
-            board: layout.board(),
+            variant: layout.variant(),
             index: Vec::new(),
             length,
         })
@@ -87,13 +88,16 @@ impl SetWriter {
     pub fn append(&mut self, packed: &[u8]) -> Result<()> {
         self.file.write_at(self.length, packed)?;
         self.length += packed.len() as u64;
-        let entry = [packed.len() as u32, checksum(self.index.len() / ENTRY, packed)];
+        let entry = [
+            packed.len() as u32,
+            checksum(Some(self.variant.rules), self.index.len() / ENTRY, packed),
+        ];
         self.index.extend(entry.map(u32::to_le_bytes).as_flattened());
         Ok(())
     }
 
     pub fn commit(self, counts: &Counts) -> Result<()> {
-        let mut head = sealed::seal(self.board, counts);
+        let mut head = sealed::seal(self.variant, counts);
         head.resize(HEAD, 0);
         self.file.write_at(0, &[head, self.index].concat())?;
         self.file.commit()
@@ -103,6 +107,8 @@ impl SetWriter {
 pub(super) struct SetReader {
     file: File,
     counts: Counts,
+    /// What the checksums cover; nothing in format 1.
+    rules: Option<Rules>,
     /// Each slice's offset, length and checksum.
     index: Vec<(u64, u32, u32)>,
 }
@@ -112,7 +118,10 @@ impl SetReader {
         let Some(file) = dir.disk.open(&dir.reachable())? else { return Ok(None) };
         let mut front = vec![0; HEAD + layout.slice_count() * ENTRY];
         file.read_at(0, &mut front)?;
-        let (board, counts, padding) = sealed::unseal::<Counts>(file.path(), &front[..HEAD])?;
+        let head = sealed::unseal::<Counts>(file.path(), &front[..HEAD])?;
+        let Unsealed { payload: counts, version, length, .. } =
+            head.of(layout.variant(), file.path())?;
+        let padding = &front[length..HEAD];
         let mut end = front.len() as u64;
         let mut locate = |entry: &[u8; ENTRY]| {
             let [length, checksum] = bytemuck::cast::<_, [u32; 2]>(*entry).map(u32::from_le);
@@ -120,15 +129,14 @@ impl SetReader {
             (end - u64::from(length), length, checksum)
         };
         let index: Vec<_> = front[HEAD..].as_chunks().0.iter().map(&mut locate).collect();
-        let is_sound = board == layout.board()
-            && padding.iter().all(|&byte| byte == 0)
+        let is_sound = padding.iter().all(|&byte| byte == 0)
             && counts.iter().all(|(_, count)| count <= layout.positions_on_board())
             && index.iter().all(|&(_, length, _)| length <= LARGEST_SLICE)
             && end == file.len()?;
         if !is_sound {
             return Err(file.damaged("its head, its index and its length do not agree"));
         }
-        Ok(Some(SetReader { file, counts, index }))
+        Ok(Some(SetReader { file, counts, rules: (version > 1).then(|| layout.rules()), index }))
     }
 
     pub fn stats(&self) -> Stats {
@@ -149,14 +157,14 @@ impl SetReader {
             return Err(self.damaged(number, "does not unpack"));
         }
         cells.iter_mut().for_each(|cell| cell.0 = cell.0.map(u64::from_le));
-        Ok(ReachedSlice { slice, board: layout.board(), cells })
+        Ok(ReachedSlice { slice, cells })
     }
 
     fn packed(&self, number: usize) -> Result<Vec<u8>> {
         let (offset, length, expected) = self.index[number];
         let mut packed = vec![0; length as usize];
         self.file.read_at(offset, &mut packed)?;
-        if checksum(number, &packed) == expected {
+        if checksum(self.rules, number, &packed) == expected {
             Ok(packed)
         } else {
             Err(self.damaged(number, "fails its checksum"))

@@ -8,7 +8,7 @@ use self::file::SetReader;
 pub(crate) use self::slice::ReachedSlice;
 use crate::error::Result;
 use crate::index::{Address, Layout, Lions};
-use crate::rules::{Board, Position, Side};
+use crate::rules::{Position, Standing, Variant};
 use crate::storage::Directory;
 use crate::table::{Stats, Table};
 
@@ -19,7 +19,7 @@ use crate::table::{Stats, Table};
 /// play does not go on from them.
 pub struct Reachable {
     table: Table,
-    /// Every placement in which the mover's lion is not on its far rank.
+    /// Every lion pair in which the mover has not made its try.
     pub(crate) layout: Layout,
     file: SetReader,
 }
@@ -52,14 +52,14 @@ impl Reachable {
 }
 
 /// Checks every byte of the directory's reachable set, if it has one.
-pub(crate) fn check_file(dir: &Directory, board: Board) -> Result<()> {
-    SetReader::open(dir, &layout(board))?.map_or(Ok(()), |file| file.check_all())
+pub(crate) fn check_file(dir: &Directory, variant: Variant) -> Result<()> {
+    SetReader::open(dir, &layout(variant))?.map_or(Ok(()), |file| file.check_all())
 }
 
-/// Placements with the same mover come together: it is the lion that the last move left alone.
-fn layout(board: Board) -> Layout {
-    let can_arise = |lions: &Lions| lions.mover.rank() != board.far_rank(Side::Sente);
-    let mut placements: Vec<Lions> = Lions::canonical(board).filter(can_arise).collect();
-    placements.sort_by_key(|lions| (lions.mover, lions.waiter));
-    Layout::new(board, placements.into_iter())
+/// Lion pairs with the same mover come together: it is the lion that the last move left alone.
+fn layout(variant: Variant) -> Layout {
+    let can_arise = |lions: &Lions| lions.standing(variant) != Standing::MoverTried;
+    let mut pairs: Vec<Lions> = Lions::canonical(variant.board).filter(can_arise).collect();
+    pairs.sort_by_key(|lions| (lions.mover, lions.waiter));
+    Layout::new(variant, pairs.into_iter())
 }

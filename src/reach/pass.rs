@@ -6,9 +6,9 @@ use super::file::{self, Counts, SetReader, SetWriter};
 use super::{Reachable, ReachedSlice, layout};
 use crate::error::{Error, Result};
 use crate::index::{Address, Layout};
-use crate::kernel::{Complement, Goal, Kernel, Neighbourhood};
+use crate::kernel::{Complement, Direction, Kernel};
 use crate::rules::Position;
-use crate::scheduler::{Budget, Scheduler, with_threads};
+use crate::scheduler::{Budget, Goal, Scheduler, with_threads};
 use crate::solver::{Event, Phase, Progress, Reporter, Solver};
 use crate::table::Table;
 
@@ -20,7 +20,7 @@ impl Solver {
     /// within this solver's memory and threads, and stores them beside the table.
     pub fn find_reachable(&self, mut observer: impl FnMut(Event) + Send) -> Result<Reachable> {
         let table = self.table()?;
-        let (dir, layout) = (&table.dir, layout(table.board()));
+        let (dir, layout) = (&table.dir, layout(table.layout.variant()));
         let mut reporter = Reporter::new(&mut observer, &self.cancel);
         let open = || {
             SetReader::open(dir, &layout)?.map(|file| file.check_all().map(|()| file)).transpose()
@@ -59,9 +59,8 @@ impl ForwardPass<'_> {
         let mut report = |phase, ply, share_done| {
             reporter.tick(Progress { phase, ply, share_done, time_left: None }).map(drop)
         };
-        let predecessors = |layer| Neighbourhood::of_predecessors(board, layer);
         let mut scheduler =
-            Scheduler::new(dir, self.layout, self.kernel, self.budget, predecessors)?;
+            Scheduler::new(dir, self.layout, self.kernel, self.budget, Direction::Forward)?;
         // A placement with both lions on file b holds both mirror images.
         let start = Position::start(board);
         let starts: Vec<Address> =
@@ -105,7 +104,7 @@ impl ForwardPass<'_> {
     fn finish(&self, number: usize, unreached: &[u8]) -> Result<(Vec<u8>, Counts)> {
         let slice = self.layout.slice(number);
         let cells = self.kernel.run(Complement { slice: slice.clone(), parcel: unreached });
-        let reached = ReachedSlice { slice, board: self.layout.board(), cells };
+        let reached = ReachedSlice { slice, cells };
         let mut counts = Counts::default();
         reached.for_each_immediate(|_, lanes, value| counts.add(value, lanes.count().into()));
         reached.for_each_stored(self.table, |_, value| counts.add(value, 1))?;

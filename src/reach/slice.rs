@@ -1,14 +1,15 @@
 //! The reachable positions of one slice, and their values.
 
+use std::cmp::Ordering;
+
 use crate::error::Result;
-use crate::index::{Address, Cell, Orders, Slice, Symmetry};
+use crate::index::{Address, Cell, MirrorCell, Orders, Slice};
 use crate::kernel::Threats;
-use crate::rules::{Board, Value};
+use crate::rules::{Standing, Value};
 use crate::table::{Table, blocks_per_bundle};
 
 pub(crate) struct ReachedSlice {
     pub slice: Slice,
-    pub(super) board: Board,
     /// A cell for each block and order. With both lions on file b, they hold both mirror images.
     pub(super) cells: Vec<Cell>,
 }
@@ -25,37 +26,33 @@ impl ReachedSlice {
         if self.slice.layer.lions.weight() == 2 {
             return lanes;
         }
-        let image =
-            Symmetry { board: self.board, turn: false, mirror: true }.map_squares(address.occupied);
-        if image != address.occupied {
-            return if address.occupied < image { lanes } else { Cell::EMPTY };
+        let image = MirrorCell::of(address);
+        match (address.occupied, address.order).cmp(&(image.address.occupied, image.address.order))
+        {
+            Ordering::Less => lanes,
+            Ordering::Equal => lanes & Cell::of(|lane| lane <= image.lane(lane)),
+            Ordering::Greater => Cell::EMPTY,
         }
-        Cell::of(|lane| {
-            let mirrored = || {
-                Address::as_it_stands(&Address { lane, ..*address }.position(self.board).mirrored())
-            };
-            lanes.contains(lane)
-                && mirrored()
-                    .is_some_and(|image| (address.order, lane) <= (image.order, image.lane))
-        })
     }
 
     /// Visits the positions that the rules alone decide, mirror images merged, a cell at a time:
     /// its address at lane 0, some lanes, and their value.
     pub fn for_each_immediate(&self, mut visit: impl FnMut(Address, Cell, Value)) {
-        let layer = self.slice.layer;
+        let Slice { variant, layer, .. } = self.slice;
+        let standing = layer.lions.standing(variant);
         for occupied in self.slice.occupancies() {
-            let threats = (!layer.lions.touch()).then(|| Threats::new(layer.lions, occupied));
+            let threats = Threats::new(variant, layer.lions, occupied);
             for (number, order) in Orders::of(layer.pieces).list.iter().enumerate() {
                 let address = Address { layer, occupied, order: number, lane: 0 };
                 let lanes = self.merged(&address);
-                match &threats {
-                    None => visit(address, lanes, Value::Win(1)),
-                    Some(threats) if layer.lions.decide_alone(self.board) => {
+                match standing {
+                    Standing::MoverTried => visit(address, lanes, Value::Win(0)),
+                    Standing::Facing => visit(address, lanes, Value::Win(1)),
+                    Standing::WaiterTried => {
                         visit(address, lanes & !threats.lion_is_safe(order), Value::Win(1));
                         visit(address, lanes & threats.lion_is_safe(order), Value::Loss(0));
                     }
-                    Some(threats) => {
+                    Standing::Apart => {
                         visit(address, lanes & !threats.undecided(order), Value::Win(1))
                     }
                 }
@@ -69,8 +66,8 @@ impl ReachedSlice {
         table: &Table,
         mut visit: impl FnMut(Address, Value),
     ) -> Result<()> {
-        let Slice { layer, blocks } = &self.slice;
-        for chunk in layer.chunks().filter(|_| !layer.lions.decide_alone(self.board)) {
+        let Slice { variant, layer, blocks } = &self.slice;
+        for chunk in layer.chunks().filter(|_| layer.lions.is_stored(*variant)) {
             let (file, sets) = (table.chunk(chunk)?, blocks_per_bundle(chunk.hand));
             for number in blocks.start / sets..blocks.end.div_ceil(sets) {
                 let bundle = file.bundle(number)?;

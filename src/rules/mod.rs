@@ -13,6 +13,7 @@ mod spec;
 mod steps;
 mod text;
 mod value;
+mod variant;
 
 pub use board::Square;
 pub(crate) use board::{MAX_SQUARES, mirror_squares, squares_in};
@@ -23,7 +24,7 @@ pub(crate) use moves::step_promotes;
 pub use piece::{Kind, Piece, Side};
 pub use position::Position;
 pub use rule_set::Rules;
-pub(crate) use steps::neighbours;
 pub use value::Value;
+pub(crate) use variant::Variant;
 
 pub use crate::board::Board;

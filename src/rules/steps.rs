@@ -53,11 +53,6 @@ impl Steps {
     }
 }
 
-/// The squares that touch this one, on the largest board.
-pub(crate) fn neighbours(square: Square) -> u32 {
-    Steps::ALL.targets(Side::Sente, square)
-}
-
 /// By set of steps and square.
 type Targets = [[u32; MAX_SQUARES]; Steps::COUNT as usize];
 

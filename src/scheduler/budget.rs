@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use crate::error::{Error, Result};
 use crate::index::{Cell, Layout, MAX_PIECES, Orders};
-use crate::kernel::{Neighbourhood, ViewShape, largest_parcel};
+use crate::kernel::{Neighbourhood, Transitions, ViewShape, largest_parcel};
+use crate::rules::Rules;
 use crate::storage::{GatherLimits, History, Shelf, Writer};
 
 const KIB: usize = 1 << 10;
@@ -138,8 +139,13 @@ fn fixed(layout: &Layout) -> usize {
     // Four shelves, a ply's index, and a load's tasks and requests.
     let per_slice = 4 * Shelf::BYTES_PER_SLICE + History::BYTES_PER_SLICE + 32;
     // A layer's edges, and its place in a ply's loads.
-    let per_layer = size_of::<Neighbourhood>() + 3 * KIB;
-    PROCESS_BYTES as usize + layout.slice_count() * per_slice + layout.layers().count() * per_layer
+    let per_layer = size_of::<Neighbourhood>() + 4 * KIB;
+    let larger_tables =
+        Transitions::most_bytes(layout.rules()) - Transitions::most_bytes(Rules::NORMAL);
+    PROCESS_BYTES as usize
+        + larger_tables
+        + layout.slice_count() * per_slice
+        + layout.layers().count() * per_layer
 }
 
 fn pipeline(wave: usize) -> usize {

@@ -4,11 +4,19 @@ use std::collections::{HashMap, HashSet};
 
 use super::Shelves;
 use crate::index::{Layer, Layout, Symmetry};
-use crate::kernel::{Goal, Neighbourhood, ViewShape};
+use crate::kernel::{Neighbourhood, ViewShape};
 
 /// When the frontier has more than one cell for so many open ones, checking every open position
 /// for a loss is cheaper than first finding the frontier's predecessors.
 const OPEN_CELLS_PER_FRONTIER_CELL: u64 = 8;
+
+/// Which open positions a ply finds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    Wins,
+    Losses,
+    Reached,
+}
 
 /// Which shelf a view shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,7 +41,7 @@ pub(super) struct Need {
 }
 
 /// One pass over one layer.
-pub(super) struct Visit {
+pub(super) struct Pass {
     /// An index into the scheduler's layers.
     pub layer: usize,
     pub needs: Vec<Need>,
@@ -44,9 +52,9 @@ pub(super) struct Visit {
 
 #[derive(Default)]
 pub(super) struct Load {
-    /// Each view that the visits need, once.
+    /// Each view that the passes need, once.
     pub views: Vec<Need>,
-    pub visits: Vec<Visit>,
+    pub passes: Vec<Pass>,
 }
 
 /// The loads of a ply, for a window of `capacity` cells. Layers keep their order, so the history
@@ -95,7 +103,7 @@ pub(super) fn plan(
             crate::storage::batches(wanted.len(), capacity, |need| wanted[need].shape.room());
         let count = passes.len().max(1);
         for pass in 0..count {
-            loads.add(Visit {
+            loads.add(Pass {
                 layer: index,
                 needs: passes.get(pass).map_or(Vec::new(), |needs| wanted[needs.clone()].to_vec()),
                 reads_frontier: reads_frontier && (goal != Goal::Losses || pass == 0),
@@ -117,7 +125,7 @@ fn room<'a>(needs: impl IntoIterator<Item = &'a Need>) -> usize {
     needs.into_iter().map(|need| need.shape.room()).sum()
 }
 
-/// Adds each visit to the last load for as long as that fits.
+/// Adds each pass to the last load for as long as that fits.
 #[derive(Default)]
 struct Loads {
     list: Vec<Load>,
@@ -129,20 +137,20 @@ struct Loads {
 }
 
 impl Loads {
-    fn add(&mut self, visit: Visit) {
-        let extra = room(visit.needs.iter().filter(|need| !self.keys.contains(&need.key)));
+    fn add(&mut self, pass: Pass) {
+        let extra = room(pass.needs.iter().filter(|need| !self.keys.contains(&need.key)));
         if !self.is_open || self.used + extra > self.capacity {
             self.list.push(Load::default());
             self.keys.clear();
             self.used = 0;
         }
         // The next pass over a layer reads what this one writes, so must wait for another load.
-        self.is_open = visit.is_last;
+        self.is_open = pass.is_last;
         let last = self.list.len() - 1;
-        for need in visit.needs.iter().filter(|need| self.keys.insert(need.key)) {
+        for need in pass.needs.iter().filter(|need| self.keys.insert(need.key)) {
             self.list[last].views.push(*need);
             self.used += need.shape.room();
         }
-        self.list[last].visits.push(visit);
+        self.list[last].passes.push(pass);
     }
 }

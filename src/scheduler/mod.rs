@@ -12,14 +12,17 @@ mod window;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 pub(crate) use self::budget::{Budget, PROCESS_BYTES};
+pub(crate) use self::loads::Goal;
 use self::loads::Role;
 use self::window::Window;
 use crate::error::{Error, Result};
 use crate::index::{Layer, Layout, Slice};
-use crate::kernel::{Goal, Kernel, Neighbourhood, Reopen, Written};
+use crate::kernel::{Direction, Kernel, Neighbourhood, Reopen, Transitions, Written};
 use crate::kernel::{largest_parcel, parcel_room};
 use crate::storage::{Arena, ChunkTally, Directory, History, PlyWriter, Reader, Shelf, Writer};
 
@@ -69,14 +72,16 @@ impl Shelves {
 }
 
 impl<'a> Scheduler<'a> {
-    /// A scheduler with nothing open, whose plies follow the edges that `neighbourhood` lists.
+    /// A scheduler with nothing open.
     pub fn new(
         dir: &Directory,
         layout: &'a Layout,
         kernel: Kernel,
         budget: Budget,
-        neighbourhood: impl Fn(Layer) -> Neighbourhood,
+        direction: Direction,
     ) -> Result<Scheduler<'a>> {
+        let transitions = Arc::new(Transitions::new(layout.variant()));
+        let neighbourhood = |layer| Neighbourhood::new(&transitions, layer, direction);
         let shelf = |name, capacity| Shelf::new(dir, name, layout.slice_count(), capacity);
         Ok(Scheduler {
             layout,
@@ -156,11 +161,12 @@ impl<'a> Scheduler<'a> {
         self.shelves.found.reset(history.as_ref().map(|ply| ply.file().clone()))?;
         self.window.clear();
         for load in &loads {
-            let done = self.layout.slices_of(self.layers[load.visits[0].layer].0).start;
+            let done = self.layout.slices_of(self.layers[load.passes[0].layer].0).start;
             let sources = window::Sources {
                 layout: self.layout,
                 shelves: &self.shelves,
                 kernel: self.kernel,
+                goal,
             };
             let mut pause = || watch(done as f64 / self.layout.slice_count() as f64);
             self.window.fill(

@@ -28,9 +28,8 @@ impl<'a> Run<'a> {
     ) -> Run<'a> {
         let dir = Directory::new(Disk::real(true), root);
         dir.create(&dir.work()).unwrap();
-        let successors = |layer| Neighbourhood::of_successors(layout.board(), layer);
         let mut scheduler =
-            Scheduler::new(&dir, layout, Kernel::fastest(), budget, successors).unwrap();
+            Scheduler::new(&dir, layout, Kernel::fastest(), budget, Direction::Backward).unwrap();
         let history = History::open(&dir, layout).unwrap();
         let open = scheduler.restore_slices(&history, wanted, &mut |_| Ok(())).unwrap();
         let won = layout
@@ -70,7 +69,7 @@ impl<'a> Run<'a> {
 #[test]
 fn distances_above_255_reach_the_table() {
     const GAP: u16 = 240;
-    let layout = Layout::stored("3x3".parse().unwrap());
+    let layout = Layout::stored("3x3".parse::<Board>().unwrap());
     let [usual, stretched] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let mut run =
         Run::start(stretched.path(), &layout, Budget::new(&layout, 32 << 20, 2).unwrap(), |_| true);
@@ -151,14 +150,15 @@ fn is_won_in_3(position: &Position) -> bool {
 /// every layer that they depend on. Sampled slices are checked against the plain rules.
 fn largest_chunk_runs_within_budget(board: &str) {
     const BUDGET: u64 = 1536 << 20;
-    let layout = Layout::stored(board.parse().unwrap());
+    let layout = Layout::stored(board.parse::<Board>().unwrap());
     let board = layout.board();
     let lions = Lions { mover: "b6".parse().unwrap(), waiter: "a1".parse().unwrap() };
     let target = Layer { lions, pieces: 6 };
+    let transitions = Arc::new(Transitions::new(layout.variant()));
     let with_sources = |layers: &HashSet<Layer>| -> HashSet<Layer> {
-        let sources = layers
-            .iter()
-            .flat_map(|&layer| Neighbourhood::of_successors(board, layer).sources().to_vec());
+        let sources = layers.iter().flat_map(|&layer| {
+            Neighbourhood::new(&transitions, layer, Direction::Backward).sources().to_vec()
+        });
         sources.map(|source| source.layer).chain(layers.iter().copied()).collect()
     };
     let in_ply_3 = HashSet::from([target]);

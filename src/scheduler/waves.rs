@@ -2,21 +2,50 @@
 
 use rayon::prelude::*;
 
-use super::loads::{Load, Role};
+use super::loads::{Goal, Load, Pass, Role};
 use super::{Scheduler, Shelves, Watch, add_tally};
 use crate::error::Result;
-use crate::kernel::{Goal, Pass, Sweep, Written, parcel_room};
+use crate::kernel::{Candidates, FindLosses, FindReached, FindWins, Kernel, SliceIo};
+use crate::kernel::{Views, Written, parcel_room};
 use crate::storage::{ChunkTally, PAGE, PlyWriter, Shelf, batches};
 
-impl Shelves {
-    /// The shelves that a pass reads a slice from, as [`Sweep`]'s `open`, `stale` and `carried`.
-    fn inputs(&self, pass: &Pass) -> [Option<&Shelf>; 3] {
-        let needs_open = pass.is_first || pass.goal != Goal::Losses;
+/// A pass, with its views in place.
+struct Sweep<'a> {
+    goal: Goal,
+    pass: &'a Pass,
+    frontier: Views<'a>,
+    open: Views<'a>,
+}
+
+impl Sweep<'_> {
+    /// The shelves that it reads a slice from: what is open, what the last ply lost, and what is
+    /// carried.
+    fn inputs<'s>(&self, shelves: &'s Shelves) -> [Option<&'s Shelf>; 3] {
         [
-            needs_open.then_some(&self.open),
-            (pass.goal == Goal::Wins).then_some(&self.frontier),
-            (!pass.is_first).then_some(&self.carried),
+            (self.pass.is_first || self.goal != Goal::Losses).then_some(&shelves.open),
+            (self.goal == Goal::Wins).then_some(&shelves.frontier),
+            (!self.pass.is_first).then_some(&shelves.carried),
         ]
+    }
+
+    fn rewrites_open(&self) -> bool {
+        self.pass.is_last && self.goal != Goal::Losses
+    }
+
+    fn run(&self, kernel: Kernel, io: SliceIo, lost: &[u8]) -> [Written; 2] {
+        let frontier = &self.frontier;
+        match self.goal {
+            Goal::Wins => kernel.run(FindWins { io, frontier, lost }),
+            Goal::Reached => kernel.run(FindReached { io, frontier }),
+            Goal::Losses => {
+                let candidates = match (self.pass.is_first, self.pass.reads_frontier) {
+                    (false, _) => Candidates::Carried,
+                    (true, true) => Candidates::PredecessorsOf(frontier),
+                    (true, false) => Candidates::AllOpen,
+                };
+                kernel.run(FindLosses { io, candidates, open: &self.open })
+            }
+        }
     }
 }
 
@@ -31,32 +60,29 @@ impl Scheduler<'_> {
         watch: &mut Watch,
     ) -> Result<()> {
         let Scheduler { layout, kernel, layers, shelves, window, output, writer, .. } = self;
-        let passes: Vec<Pass> = (load.visits.iter())
-            .map(|visit| Pass {
-                board: layout.board(),
-                goal,
-                neighbourhood: &layers[visit.layer].1,
-                frontier: visit.reads_frontier.then(|| window.views(visit, Role::Frontier)),
-                open: window.views(visit, Role::Open),
-                is_first: visit.is_first,
-                is_last: visit.is_last,
-            })
-            .collect();
-        let tasks: Vec<(usize, &Pass)> = (load.visits.iter().zip(&passes))
-            .flat_map(|(visit, pass)| {
-                layout.slices_of(layers[visit.layer].0).map(move |slice| (slice, pass))
-            })
+        let sweep = |pass| {
+            let [frontier, open] =
+                [Role::Frontier, Role::Open].map(|role| window.views(pass, role));
+            Sweep { goal, pass, frontier, open }
+        };
+        let sweeps: Vec<Sweep> = load.passes.iter().map(sweep).collect();
+        let tasks: Vec<(usize, &Sweep)> = (sweeps.iter())
+            .flat_map(|sweep| layout.slices_of(layers[sweep.pass.layer].0).map(move |s| (s, sweep)))
             .collect();
 
         let waves = batches(tasks.len(), self.budget.wave, |task| {
-            let (slice, pass) = tasks[task];
-            let [_, stale, carried] = shelves.inputs(pass);
+            let (slice, sweep) = tasks[task];
+            let [_, lost, carried] = sweep.inputs(shelves);
             let cost =
                 |shelf: &Shelf| shelf.length(slice) + shelf.request(slice).map_or(0, |_| 2 * PAGE);
-            parcel_room([Some(&shelves.open), stale, carried].into_iter().flatten().map(cost).sum())
+            parcel_room([Some(&shelves.open), lost, carried].into_iter().flatten().map(cost).sum())
         });
-        let requests = |&(slice, pass): &(usize, &Pass)| {
-            shelves.inputs(pass).into_iter().flatten().filter_map(move |shelf| shelf.request(slice))
+        let requests = |&(slice, sweep): &(usize, &Sweep)| {
+            sweep
+                .inputs(shelves)
+                .into_iter()
+                .flatten()
+                .filter_map(move |shelf| shelf.request(slice))
         };
         let requests: Vec<_> = waves
             .iter()
@@ -74,32 +100,32 @@ impl Scheduler<'_> {
             let mut outs: Vec<[&mut [u8]; 2]> =
                 rooms.iter().map(|&room| [take(room), take(room)]).collect();
 
-            let run = |(&(slice, pass), [found_out, open_out]): (
-                &(usize, &Pass),
+            let run = |(&(slice, sweep), [found_out, open_out]): (
+                &(usize, &Sweep),
                 &mut [&mut [u8]; 2],
             )| {
                 let read = |shelf: Option<_>| {
                     shelf.map_or(&[][..], |shelf: &Shelf| shelf.parcel(slice, fetched))
                 };
-                let [open, stale, carried] = shelves.inputs(pass).map(read);
-                kernel.run(Sweep {
-                    pass,
+                let [open, lost, carried] = sweep.inputs(shelves).map(read);
+                let io = SliceIo {
                     slice: layout.slice(slice),
+                    neighbourhood: &layers[sweep.pass.layer].1,
                     open,
-                    stale,
                     carried,
                     found_out,
-                    open_out,
-                })
+                    open_out: sweep.rewrites_open().then_some(open_out),
+                };
+                sweep.run(*kernel, io, lost)
             };
             let written: Vec<[Written; 2]> =
                 wave.par_iter().zip(&mut outs).with_max_len(1).map(run).collect();
 
-            for ((&(slice, pass), [found, open]), [found_out, open_out]) in
+            for ((&(slice, sweep), [found, open]), [found_out, open_out]) in
                 wave.iter().zip(written).zip(outs)
             {
                 let parcel = &found_out[..found.length];
-                if !pass.is_last {
+                if !sweep.pass.is_last {
                     shelves.carried.put(writer, slice, parcel, found.cells)?;
                     continue;
                 }
@@ -110,7 +136,7 @@ impl Scheduler<'_> {
                 } else {
                     shelves.found.put(writer, slice, parcel, found.cells)?;
                 }
-                if pass.rewrites_open() {
+                if sweep.rewrites_open() {
                     shelves.open.put(writer, slice, &open_out[..open.length], open.cells)?;
                 }
             }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::Shelves;
-use super::loads::{Need, Role, ViewKey, Visit};
+use super::loads::{Goal, Need, Pass, Role, ViewKey};
 use crate::error::Result;
 use crate::index::{Cell, Layout};
 use crate::kernel::{BuildView, Kernel, View, ViewPart, ViewShape, Views};
@@ -16,6 +16,7 @@ pub(super) struct Sources<'a> {
     pub layout: &'a Layout,
     pub shelves: &'a Shelves,
     pub kernel: Kernel,
+    pub goal: Goal,
 }
 
 pub(super) struct Window {
@@ -43,7 +44,7 @@ impl Window {
     pub fn fill(
         &mut self,
         needs: &[Need],
-        Sources { layout, shelves, kernel }: Sources,
+        Sources { layout, shelves, kernel, goal }: Sources,
         reader: &mut Reader,
         wave_bytes: usize,
         pause: &mut dyn FnMut() -> Result<()>,
@@ -83,18 +84,19 @@ impl Window {
             let wave: Vec<_> = tasks.by_ref().take(wave.len()).collect();
             wave.into_par_iter().with_max_len(1).for_each(|(shelf, slice, symmetry, part)| {
                 let parcel = shelf.parcel(slice, fetched);
-                kernel.run(BuildView { slice: layout.slice(slice), symmetry, parcel, part });
+                let (slice, is_in_play_only) = (layout.slice(slice), goal == Goal::Reached);
+                kernel.run(BuildView { slice, symmetry, parcel, is_in_play_only, part });
             });
             pause()?;
         }
         Ok(())
     }
 
-    /// The views of one role that a visit reads.
-    pub fn views(&self, visit: &Visit, role: Role) -> Views<'_> {
+    /// The views of one role that a pass reads.
+    pub fn views(&self, pass: &Pass, role: Role) -> Views<'_> {
         let memory: &[Cell] = bytemuck::cast_slice(&self.memory);
         let mut views = Views::default();
-        for need in visit.needs.iter().filter(|need| need.key.role == role) {
+        for need in pass.needs.iter().filter(|need| need.key.role == role) {
             let (start, shape) = self.views[&need.key];
             views.0[need.slot] = View::new(&memory[start..][..shape.room()], shape);
         }

@@ -97,7 +97,7 @@ fn undecided_positions(layout: &Layout) -> f64 {
             (0..SAMPLED_BLOCKS).map(|sample| (2 * sample + 1) * sets / (2 * SAMPLED_BLOCKS));
         let blocks = blocks.flat_map(|block| layer.occupancies(block..block + 1));
         let lanes = blocks.map(|occupied| {
-            let threats = Threats::new(layer.lions, occupied);
+            let threats = Threats::new(layout.variant(), layer.lions, occupied);
             orders.iter().map(|order| threats.undecided(order).count()).sum::<u32>()
         });
         f64::from(lanes.sum::<u32>()) * f64::from(sets) / f64::from(SAMPLED_BLOCKS)

@@ -11,9 +11,9 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::index::{Layer, Layout, Lions, Orders, Slice};
+use crate::index::{Layer, Layout, Orders, Slice};
 use crate::kernel::{Distances, Kernel, Threats};
-use crate::rules::Side;
+use crate::rules::Standing;
 use crate::scheduler::Watch;
 use crate::storage::{Directory, File, GatherLimits, History, SliceHistory, batches, sealed};
 use crate::table::{ChunkReader, ChunkWriter, Ledger, Manifest, Packer};
@@ -51,7 +51,7 @@ impl Job<'_> {
         }
         let manifest = Manifest { ledger, lost_to_tries: lost_to_tries(layout, watch)? };
         dir.disk.sync_dir(&dir.chunks())?;
-        sealed::stage(&dir.disk, &dir.manifest(), layout.board(), &manifest)?.commit()?;
+        sealed::stage(&dir.disk, &dir.manifest(), layout.variant(), &manifest)?.commit()?;
         dir.disk.sync_dir(dir.root())
     }
 
@@ -123,7 +123,8 @@ impl Job<'_> {
         let mut writers = Vec::new();
         for (slice, blocks) in batches.into_iter().flatten() {
             if slice.blocks.start == 0 {
-                let create = |chunk| ChunkWriter::create(self.dir, self.layout, chunk);
+                let create =
+                    |chunk| ChunkWriter::create(self.dir, self.layout, chunk, self.history.ply());
                 writers = slice.layer.chunks().map(create).collect::<Result<_>>()?;
             }
             writers
@@ -155,16 +156,11 @@ fn join<T>(thread: ScopedJoinHandle<T>) -> T {
 
 /// Counts the losses in 0: the waiting lion is on its far rank and cannot be captured.
 fn lost_to_tries(stored: &Layout, watch: &mut Watch) -> Result<u64> {
-    let board = stored.board();
-    let has_tried = |lions: &Lions| {
-        lions.waiter.rank() == board.far_rank(Side::Gote)
-            && lions.mover.rank() != board.far_rank(Side::Sente)
-            && !lions.touch()
-    };
-    let layout = Layout::new(board, Lions::canonical(board).filter(has_tried));
+    let layout = Layout::of_standing(stored.variant(), Standing::WaiterTried);
     let count_slice = |slice: Slice| -> u64 {
         let (lions, orders) = (slice.layer.lions, &Orders::of(slice.layer.pieces).list);
-        let blocks = slice.occupancies().map(|occupied| Threats::new(lions, occupied));
+        let blocks =
+            slice.occupancies().map(|occupied| Threats::new(slice.variant, lions, occupied));
         let lanes = blocks.map(|threats| {
             orders.iter().map(|order| threats.lion_is_safe(order).count()).sum::<u32>()
         });

@@ -17,5 +17,5 @@ pub use plan::Plan;
 pub(crate) use progress::Reporter;
 pub use progress::{Event, Phase, Progress};
 pub use run::Summary;
-pub(crate) use snapshot::Snapshot;
-pub use snapshot::board_in;
+pub(crate) use snapshot::{Snapshot, held_variant};
+pub use snapshot::{board_in, rules_in};

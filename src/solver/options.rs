@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::error::{Error, Result};
 use crate::index::Layout;
 use crate::kernel::Kernel;
-use crate::rules::Board;
+use crate::rules::{Board, Rules};
 use crate::scheduler::Budget;
 use crate::storage::{Directory, Disk};
 use crate::system::default_budget;
@@ -16,12 +16,13 @@ use crate::table::Table;
 
 /// Sets up a solve; [`Solver::run`] starts or resumes it.
 ///
-/// Only the board affects the table. A run may resume with any other option changed.
+/// Only the board and the rules affect the table. A run may resume with any other option changed.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Solver {
     dir: PathBuf,
     pub(crate) board: Option<Board>,
+    pub(crate) rules: Option<Rules>,
     memory: Option<u64>,
     threads: Option<usize>,
     pub(crate) kernel: Kernel,
@@ -38,6 +39,7 @@ impl Solver {
         Solver {
             dir: dir.into(),
             board: None,
+            rules: None,
             memory: None,
             threads: None,
             kernel: Kernel::fastest(),
@@ -52,6 +54,11 @@ impl Solver {
     /// The board. The default is the one that the directory holds, or else 4x3.
     pub fn board(self, board: Board) -> Solver {
         Solver { board: Some(board), ..self }
+    }
+
+    /// The rules. The default is those that the directory holds, or else the normal ones.
+    pub fn rules(self, rules: Rules) -> Solver {
+        Solver { rules: Some(rules), ..self }
     }
 
     /// The most bytes that may be resident, counting 10 MiB for the program around the solver. The
@@ -99,15 +106,11 @@ impl Solver {
         Directory::new(Disk::real(self.uncached), &self.dir)
     }
 
-    /// The finished table in the directory, unless the solver names another board.
+    /// The finished table in the directory, unless the solver names another board or other rules.
     pub(crate) fn table(&self) -> Result<Table> {
         let table = Table::open_in(self.directory())?;
-        match (table.board(), self.board) {
-            (held, Some(wanted)) if held != wanted => {
-                Err(Error::WrongBoard { dir: table.dir().to_owned(), held, wanted })
-            }
-            _ => Ok(table),
-        }
+        table.layout.variant().check_is(table.dir(), self.board, self.rules)?;
+        Ok(table)
     }
 
     /// Checks the options that bear on computing, and shares out the memory.

@@ -1,13 +1,13 @@
 //! What a solve will take, without running it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Solver;
 use super::estimate::Estimate;
 use crate::error::{Error, Result};
 use crate::index::Layout;
 use crate::kernel::Kernel;
-use crate::rules::Board;
+use crate::rules::{Board, Rules, Variant};
 use crate::scheduler::Budget;
 use crate::storage::Directory;
 
@@ -15,11 +15,14 @@ use crate::storage::Directory;
 const CLEARLY_TOO_LITTLE: f64 = 0.85;
 
 /// The size of a solve, and estimates of its cost. Sizes are in bytes.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Plan {
     /// The board.
     pub board: Board,
+    /// The rules.
+    #[serde(default)]
+    pub rules: Rules,
     /// All placements with Sente to move.
     pub positions: u64,
     /// Those in the chunks; the rest are mirror images, or decided by the lions' squares.
@@ -49,8 +52,10 @@ pub struct Plan {
 impl Solver {
     /// Sizes up the solve, without running it or changing the directory.
     pub fn plan(&self) -> Result<Plan> {
-        let board = self.board.map_or_else(|| self.board_for(&self.directory()), Ok)?;
-        let layout = Layout::stored(board);
+        let layout = Layout::stored(match self.board {
+            Some(board) => Variant { board, rules: self.rules.unwrap_or_default() },
+            None => self.variant_for(&self.directory())?,
+        });
         let plan = Plan::new(&layout, &self.budget(&layout)?, self.kernel);
         match plan.check_fits(&self.directory()) {
             Err(Error::DiskTooSmall { .. }) => Ok(Plan { fits_disk: false, ..plan }),
@@ -64,6 +69,7 @@ impl Plan {
         let estimate = Estimate::new(layout, budget, kernel);
         Plan {
             board: layout.board(),
+            rules: layout.rules(),
             positions: layout.positions_on_board(),
             stored_positions: layout.lion_pairs().len() as u64 * layout.positions_per_pair(),
             chunks: layout.chunk_count() as u64,

@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::session::Session;
-use super::snapshot::held_board;
+use super::snapshot::held_variant;
 use super::{Event, Plan, Reporter, Solver};
 use crate::error::{Error, Result};
 use crate::index::Layout;
 use crate::kernel::Kernel;
-use crate::rules::{Board, Position, Value};
+use crate::rules::{Board, Position, Rules, Value, Variant};
 use crate::scheduler::{Budget, with_threads};
 use crate::storage::Directory;
 use crate::system::peak_resident;
@@ -20,6 +20,8 @@ use crate::table::{Manifest, Stats, Table};
 pub struct Summary {
     /// The board.
     pub board: Board,
+    /// The rules.
+    pub rules: Rules,
     /// The start position's value.
     pub start: Value,
     /// Counts over all placements.
@@ -63,8 +65,8 @@ impl Solver {
     ) -> Result<Summary> {
         let started = Instant::now();
         dir.check_not_foreign()?;
-        let board = self.board_for(dir)?;
-        let layout = Layout::stored(board);
+        let variant @ Variant { board, rules } = self.variant_for(dir)?;
+        let layout = Layout::stored(variant);
         let budget = adjust(&layout, self.budget(&layout)?);
         if self.checks_disk_space && (self.restart || dir.disk.open(&dir.manifest())?.is_none()) {
             Plan::new(&layout, &budget, self.kernel).check_fits(dir)?;
@@ -75,7 +77,7 @@ impl Solver {
             dir.remove_all()?;
         }
         // Another solve may have come and gone since the first look.
-        self.clone().restart(false).board(board).board_for(dir)?;
+        self.clone().restart(false).board(board).rules(rules).variant_for(dir)?;
         dir.remove_leftovers()?;
         let mut reporter = Reporter::new(observer, &self.cancel);
         let already_solved = is_finished(dir, &mut reporter)?;
@@ -89,6 +91,7 @@ impl Solver {
         let table = Table::open_in(dir.clone())?;
         Ok(Summary {
             board,
+            rules,
             start: table.value(&Position::start(board))?,
             stats: table.stats(),
             already_solved,
@@ -104,18 +107,20 @@ impl Solver {
         })
     }
 
-    /// The board to solve, unless the directory holds another.
-    pub(super) fn board_for(&self, dir: &Directory) -> Result<Board> {
-        let held = match held_board(dir) {
+    /// The board and rules to solve, unless the directory holds others.
+    pub(super) fn variant_for(&self, dir: &Directory) -> Result<Variant> {
+        let held = match held_variant(dir) {
             Err(Error::NewerFormat { .. }) if self.restart => None,
             held => held?,
         };
-        match (held, self.board) {
-            (Some(held), Some(wanted)) if held != wanted && !self.restart => {
-                Err(Error::WrongBoard { dir: dir.root().to_owned(), held, wanted })
-            }
-            _ => Ok(self.board.or(held).unwrap_or(Board::STANDARD)),
+        if let Some(held) = held.filter(|_| !self.restart) {
+            held.check_is(dir.root(), self.board, self.rules)?;
         }
+        let default = held.unwrap_or(Board::STANDARD.into());
+        Ok(Variant {
+            board: self.board.unwrap_or(default.board),
+            rules: self.rules.unwrap_or(default.rules),
+        })
     }
 }
 

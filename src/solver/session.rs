@@ -7,8 +7,8 @@ use super::estimate::share_done;
 use super::{Event, Phase, Progress, Reporter, Snapshot, Solver, finish};
 use crate::error::{Error, Result};
 use crate::index::Layout;
-use crate::kernel::{Goal, Neighbourhood};
-use crate::scheduler::{Budget, Scheduler};
+use crate::kernel::Direction;
+use crate::scheduler::{Budget, Goal, Scheduler};
 use crate::storage::{ChunkTally, Directory, File, History, sealed};
 use crate::system::resident;
 use crate::table::Ledger;
@@ -45,7 +45,7 @@ impl<'a> Session<'a> {
         if let Err(error) = sealed::read::<Snapshot>(&dir.disk, &dir.checkpoint()) {
             reporter.repairing(error)?;
         }
-        let earlier = Snapshot::latest(dir)?.filter(|(board, _)| *board == layout.board());
+        let earlier = Snapshot::latest(dir)?.filter(|(held, _)| *held == layout.variant());
         let snapshot = earlier.map_or_else(|| Snapshot::new(layout), |(_, snapshot)| snapshot);
         Ok(Session {
             solver,
@@ -127,8 +127,8 @@ impl<'a> Session<'a> {
             return Ok(());
         }
         let (layout, kernel) = (self.layout, self.solver.kernel);
-        let successors = |layer| Neighbourhood::of_successors(layout.board(), layer);
-        let mut scheduler = Scheduler::new(self.dir, layout, kernel, self.budget, successors)?;
+        let mut scheduler =
+            Scheduler::new(self.dir, layout, kernel, self.budget, Direction::Backward)?;
         let open = scheduler.restore(history, &mut |share| match history.ply() {
             0 => self.tick(Phase::Solving, share).map(drop),
             ply => self.reporter.checking(ply, share),
@@ -197,7 +197,8 @@ impl<'a> Session<'a> {
     fn stage_snapshot(&mut self, path: &Path) -> Result<File> {
         self.note_time();
         self.snapshot.resident = resident();
-        sealed::stage(&self.dir.disk, path, self.layout.board(), &self.snapshot)
+        self.snapshot.stamp();
+        sealed::stage(&self.dir.disk, path, self.layout.variant(), &self.snapshot)
     }
 
     fn checkpoint_if_due(&mut self, history: &History) -> Result<()> {

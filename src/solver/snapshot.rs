@@ -1,16 +1,17 @@
 //! Where a run stands, as written for `status` and for the next run.
 
 use std::path::Path;
+use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
 use super::Phase;
 use crate::error::{Error, Result};
 use crate::index::Layout;
-use crate::rules::Board;
+use crate::rules::{Board, Rules, Variant};
 use crate::storage::sealed::{self, Payload};
 use crate::storage::{Directory, Disk, History};
-use crate::table::{Ledger, Manifest, board_of_chunks};
+use crate::table::{Ledger, Manifest, variant_of_chunks};
 
 /// The content of both the checkpoint, which is synced, and the progress file, which is not.
 /// Resuming needs neither: the history alone says what is done.
@@ -26,10 +27,17 @@ pub(crate) struct Snapshot {
     pub budget: u64,
     pub resident: u64,
     pub ledger: Ledger,
+    /// When it was taken, in milliseconds since 1970; 0 if that is not known.
+    pub taken_at: u64,
 }
 
 impl Payload for Snapshot {
     const KIND: u8 = b'P';
+
+    fn from_format_1(bytes: &[u8]) -> postcard::Result<Snapshot> {
+        // The fields that came later go last, and a zero byte is 0 for each.
+        postcard::from_bytes(&[bytes, &[0; 8]].concat())
+    }
 }
 
 impl Snapshot {
@@ -43,16 +51,29 @@ impl Snapshot {
             budget: 0,
             resident: 0,
             ledger: Ledger::new(layout),
+            taken_at: 0,
         }
     }
 
     /// The later of the two files, leaving out any that is damaged.
-    pub fn latest(dir: &Directory) -> Result<Option<(Board, Snapshot)>> {
+    pub fn latest(dir: &Directory) -> Result<Option<(Variant, Snapshot)>> {
         let read = |path| unless_damaged(sealed::read::<Snapshot>(&dir.disk, path));
         let (checkpoint, progress) = (dir.checkpoint(), dir.progress());
         let both = [read(&checkpoint)?, read(&progress)?].into_iter().flatten();
-        let sound = both.filter(|(board, snapshot)| snapshot.ledger.fits(&Layout::stored(*board)));
+        let both = both.map(|file| (file.variant, file.payload));
+        let sound =
+            both.filter(|(variant, snapshot)| snapshot.ledger.fits(&Layout::stored(*variant)));
         Ok(sound.max_by_key(|(_, snapshot)| snapshot.microseconds))
+    }
+
+    pub fn stamp(&mut self) {
+        self.taken_at = UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64);
+    }
+
+    /// The seconds since it was taken.
+    pub fn age(&self) -> Option<f64> {
+        let age = UNIX_EPOCH.elapsed().ok()?.saturating_sub(Duration::from_millis(self.taken_at));
+        (self.taken_at > 0).then_some(age.as_secs_f64())
     }
 
     /// The estimated time still to go, once there is enough to judge by.
@@ -66,20 +87,25 @@ impl Snapshot {
 
 /// The board that a directory holds, finished or not.
 pub fn board_in(dir: impl AsRef<Path>) -> Result<Option<Board>> {
-    held_board(&Directory::new(Disk::real(false), dir.as_ref()))
+    Ok(held_variant(&Directory::new(Disk::real(false), dir.as_ref()))?.map(|held| held.board))
+}
+
+/// The rules that a directory holds, finished or not.
+pub fn rules_in(dir: impl AsRef<Path>) -> Result<Option<Rules>> {
+    Ok(held_variant(&Directory::new(Disk::real(false), dir.as_ref()))?.map(|held| held.rules))
 }
 
 /// Every kind of file names the board, so losing some does not lose that.
-pub(super) fn held_board(dir: &Directory) -> Result<Option<Board>> {
+pub(crate) fn held_variant(dir: &Directory) -> Result<Option<Variant>> {
     if !dir.has_data()? {
         return Ok(None);
     }
-    type Way = fn(&Directory) -> Result<Option<Board>>;
+    type Way = fn(&Directory) -> Result<Option<Variant>>;
     let ways: [Way; 4] = [
-        |dir| Ok(Manifest::read(dir)?.map(|(layout, _)| layout.board())),
-        |dir| Ok(Snapshot::latest(dir)?.map(|(board, _)| board)),
-        History::board_of,
-        board_of_chunks,
+        |dir| Ok(Manifest::read(dir)?.map(|(layout, _)| layout.variant())),
+        |dir| Ok(Snapshot::latest(dir)?.map(|(variant, _)| variant)),
+        History::variant_of,
+        variant_of_chunks,
     ];
     ways.iter().find_map(|way| unless_damaged(way(dir)).transpose()).transpose()
 }

@@ -9,7 +9,7 @@ use super::disk::unless_missing;
 use super::file_system::{Lock, STAGED_LETTERS, STAGED_SUFFIX, is_forbidden};
 use crate::error::{Error, Result};
 use crate::index::Chunk;
-use crate::rules::{Board, Square};
+use crate::rules::{Board, Rules, Square};
 
 const LOCK: &str = "dobutsu.lock";
 const MANIFEST: &str = "table.dbs";
@@ -27,10 +27,16 @@ const CLUTTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", "lost+found
 /// Where a board's table is kept unless the user names a directory: a folder in their data
 /// directory, such as `~/.local/share/dobutsu/4x3`.
 pub fn default_dir(board: Board) -> Result<PathBuf> {
+    default_dir_under(board, Rules::NORMAL)
+}
+
+/// As [`default_dir`], for any rules. Changed ones follow the board, as in `4x3_vqpeu_no-try`.
+pub fn default_dir_under(board: Board, rules: Rules) -> Result<PathBuf> {
+    let name = if rules.is_normal() { board.to_string() } else { format!("{board},{rules}") };
     let data = dirs::data_local_dir().ok_or_else(|| {
         Error::InvalidArgument("this user has no data directory; name one with --dir".into())
     })?;
-    Ok(data.join("dobutsu").join(board.to_string()))
+    Ok(data.join("dobutsu").join(name.replace(',', "_")))
 }
 
 #[derive(Clone)]

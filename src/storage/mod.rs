@@ -14,7 +14,7 @@ mod writer;
 
 pub(crate) use arena::Arena;
 pub(crate) use directory::Directory;
-pub use directory::default_dir;
+pub use directory::{default_dir, default_dir_under};
 pub(crate) use disk::{Disk, File};
 pub(crate) use history::{ChunkTally, GatherLimits, History, PlyWriter, SliceHistory, batches};
 pub(crate) use reader::{Extent, Fetched, Reader, Request};

@@ -51,7 +51,7 @@ impl Studies {
             // A position with a safe try is not terminal, although the rules alone decide it.
             let layer = slice.slice.layer;
             for occupied in slice.slice.occupancies() {
-                let threats = Threats::new(layer.lions, occupied);
+                let threats = Threats::new(slice.slice.variant, layer.lions, occupied);
                 for (number, order) in Orders::of(layer.pieces).list.iter().enumerate() {
                     let cell = Address { layer, occupied, order: number, lane: 0 };
                     let tries = threats.lion_is_safe(order) & !threats.undecided(order);

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use crate::encoding::{Crew, Encoding, MirrorCell, valid_naive_codes};
+use crate::encoding::{Crew, Encoding, valid_naive_codes};
 use crate::error::Result;
-use crate::index::{Address, Layout, Lions, Orders};
+use crate::index::{Address, Layout, Lions, MirrorCell, Orders};
 use crate::kernel::Threats;
 use crate::reach::Reachable;
 use crate::rules::Board;
@@ -41,7 +41,7 @@ pub fn ladder(
     let parts = crew.share(layout.slice_count(), &mut progress, u64::default, |sum, number| {
         let slice = layout.slice(number);
         for occupied in slice.occupancies() {
-            let threats = Threats::new(slice.layer.lions, occupied);
+            let threats = Threats::new(slice.variant, slice.layer.lions, occupied);
             let orders = Orders::of(slice.layer.pieces).list.iter();
             *sum += orders.map(|order| u64::from(threats.undecided(order).count())).sum::<u64>();
         }

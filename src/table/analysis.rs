@@ -49,7 +49,7 @@ pub struct Line {
 pub enum LineEnd {
     /// A side has won.
     Won(Ending),
-    /// The side to move has no move, which counts as a loss in 2.
+    /// The side to move has no move, which is a loss in 2, or a draw if the rules say so.
     NoMove,
     /// The last position has occurred before.
     Repetition,
@@ -76,7 +76,7 @@ impl Table {
             // Of equally good moves, one that repeats keeps a drawn line short.
             let best = probe.moves.iter().take_while(|rated| rated.value == probe.moves[0].value);
             let Some(&chosen) = best.min_by_key(|rated| !seen.contains(&rated.after)) else {
-                break current.ending().map_or(LineEnd::NoMove, LineEnd::Won);
+                break self.rules().ending(&current).map_or(LineEnd::NoMove, LineEnd::Won);
             };
             moves.push(chosen);
             current = chosen.after;
@@ -88,13 +88,13 @@ impl Table {
 impl Lookup<'_> {
     /// As [`Table::probe`].
     pub fn probe(&mut self, position: &Position) -> Result<Probe> {
-        let value = self.value(position)?;
+        let (value, rules) = (self.value(position)?, self.table.rules());
         let rate = |mv| {
             let after = position.after(mv);
             Ok(RatedMove { mv, value: self.value(&after)?.for_previous_mover(), after })
         };
         let mut moves: Vec<RatedMove> =
-            position.moves().into_iter().map(rate).collect::<Result<_>>()?;
+            rules.moves(position).into_iter().map(rate).collect::<Result<_>>()?;
         moves.sort_by_key(|rated| (Reverse(rated.value), rated.mv));
         Ok(Probe { value, moves })
     }

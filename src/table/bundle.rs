@@ -13,7 +13,7 @@ use zstd::zstd_safe::{CParameter, ParamSwitch};
 
 use crate::index::{Address, BLOCKS_PER_SLICE, Cell, Chunk, Hand, Layout, Orders};
 use crate::kernel::{HandDistances, Threats};
-use crate::rules::Value;
+use crate::rules::{Value, Variant};
 
 /// The most cells in a bundle: few enough to unpack for every probe.
 const MAX_CELLS: usize = 128;
@@ -86,6 +86,7 @@ impl Bundle {
 
     /// Unpacks bundle `number` of a chunk whose layer has so many blocks, unless the bytes are not that.
     pub(super) fn unpack(
+        variant: Variant,
         chunk: Chunk,
         layer_blocks: u32,
         number: u32,
@@ -98,7 +99,7 @@ impl Bundle {
         let list = &Orders::of(chunk.layer().pieces).list[orders.clone()];
         let mut lanes = Vec::with_capacity(blocks.len() * orders.len());
         for occupied in chunk.layer().occupancies(blocks.clone()) {
-            let threats = Threats::new(chunk.lions, occupied);
+            let threats = Threats::new(variant, chunk.lions, occupied);
             lanes.extend(list.iter().map(|order| threats.undecided(order)));
         }
         let mut count = 0;

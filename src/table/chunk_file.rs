@@ -7,29 +7,31 @@ use serde::{Deserialize, Serialize};
 use super::bundle::{Bundle, LARGEST_BUNDLE, bundle_count};
 use crate::error::{Error, Result};
 use crate::index::{Chunk, Layout};
-use crate::rules::Board;
+use crate::rules::Variant;
 use crate::storage::file_system::Mapped;
-use crate::storage::sealed::{self, Payload};
+use crate::storage::sealed::{self, FORMAT_VERSION, Payload, Unsealed};
 use crate::storage::{Directory, Extent, File};
 
-/// Says which chunk a file holds: the squares of the mover's and the waiting lion, and the hand.
-#[derive(PartialEq, Serialize, Deserialize)]
-struct Header([u8; 3]);
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Header {
+    /// The squares of the mover's and the waiting lion, and the hand.
+    chunk: [u8; 3],
+    /// The last ply that it holds. Later wins and losses are stored as draws.
+    ply: [u8; 2],
+}
 
 impl Payload for Header {
     const KIND: u8 = b'C';
-}
 
-impl Header {
-    fn of(chunk: Chunk) -> Header {
-        Header(
-            [chunk.lions.mover.index(), chunk.lions.waiter.index(), chunk.hand.index()]
-                .map(|n| n as u8),
-        )
+    fn from_format_1(bytes: &[u8]) -> postcard::Result<Header> {
+        Ok(Header { chunk: postcard::from_bytes(bytes)?, ply: ALL_PLIES.to_le_bytes() })
     }
 }
 
-const HEADER: usize = sealed::OVERHEAD + size_of::<Header>();
+/// What a file of format 1 holds.
+pub(crate) const ALL_PLIES: u16 = u16::MAX;
+
+const LONGEST_HEADER: usize = sealed::overhead(FORMAT_VERSION) + size_of::<Header>();
 
 /// An index entry's bytes: the bundle's offset (8), length and checksum.
 const ENTRY: usize = 16;
@@ -37,27 +39,49 @@ const ENTRY: usize = 16;
 /// The bundles that a scan fetches at a time.
 const SCAN_BUNDLES: u32 = 32;
 
-fn entry_offset(number: u32) -> u64 {
-    HEADER as u64 + u64::from(number) * ENTRY as u64
+fn name(chunk: Chunk) -> [u8; 3] {
+    [chunk.lions.mover.index(), chunk.lions.waiter.index(), chunk.hand.index()].map(|n| n as u8)
 }
 
-/// Covers the bundle's place too, so that a whole bundle in the wrong place is caught.
-fn checksum(board: Board, chunk: Chunk, number: u32, packed: &[u8]) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
-    for part in [&[board.ranks()][..], &Header::of(chunk).0, &number.to_le_bytes(), packed] {
-        hasher.update(part);
+/// What a file's header says about all that follows it.
+struct Place {
+    /// Where the index starts.
+    index: u64,
+    /// Each bundle's checksum starts from this, so that one from another file is caught.
+    hasher: crc32fast::Hasher,
+}
+
+impl Place {
+    fn new(header: &Unsealed<Header>) -> Place {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(&[header.variant.board.ranks()]);
+        hasher.update(&header.payload.chunk);
+        if header.version > 1 {
+            hasher.update(&header.payload.ply);
+            hasher.update(&header.variant.rules.to_bits().to_le_bytes());
+        }
+        Place { index: header.length as u64, hasher }
     }
-    hasher.finalize()
+
+    fn entry_offset(&self, number: u32) -> u64 {
+        self.index + u64::from(number) * ENTRY as u64
+    }
+
+    /// Covers the bundle's number too, so that a whole bundle in the wrong place is caught.
+    fn checksum(&self, number: u32, packed: &[u8]) -> u32 {
+        let mut hasher = self.hasher.clone();
+        hasher.update(&number.to_le_bytes());
+        hasher.update(packed);
+        hasher.finalize()
+    }
 }
 
-/// The board of the first chunk file whose header can be read.
-pub(crate) fn board_of_chunks(dir: &Directory) -> Result<Option<Board>> {
+/// The variant of the first chunk file whose header can be read.
+pub(crate) fn variant_of_chunks(dir: &Directory) -> Result<Option<Variant>> {
     for name in dir.disk.list(&dir.chunks())?.iter().filter(|name| name.ends_with(".dbs")) {
         let Some(file) = dir.disk.open(&dir.chunks().join(name))? else { continue };
-        let mut header = [0; HEADER];
-        let read = file.read_at(0, &mut header);
-        match read.and_then(|()| sealed::unseal::<Header>(file.path(), &header)) {
-            Ok((board, ..)) => return Ok(Some(board)),
+        match sealed::read_front::<Header>(&file, LONGEST_HEADER as u64) {
+            Ok(header) => return Ok(Some(header.variant)),
             Err(Error::Damaged { .. }) => {}
             Err(error) => return Err(error),
         }
@@ -68,8 +92,7 @@ pub(crate) fn board_of_chunks(dir: &Directory) -> Result<Option<Board>> {
 /// Writes a chunk's file under a temporary name.
 pub(crate) struct ChunkWriter {
     file: File,
-    board: Board,
-    chunk: Chunk,
+    place: Place,
     /// The header, and the entries so far.
     front: Vec<u8>,
     bundles: u32,
@@ -77,15 +100,12 @@ pub(crate) struct ChunkWriter {
 }
 
 impl ChunkWriter {
-    pub fn create(dir: &Directory, layout: &Layout, chunk: Chunk) -> Result<ChunkWriter> {
-        Ok(ChunkWriter {
-            file: dir.disk.stage(&dir.chunk(chunk))?,
-            board: layout.board(),
-            chunk,
-            front: sealed::seal(layout.board(), &Header::of(chunk)),
-            bundles: 0,
-            length: entry_offset(bundle_count(layout, chunk.hand)),
-        })
+    pub fn create(dir: &Directory, layout: &Layout, chunk: Chunk, ply: u16) -> Result<ChunkWriter> {
+        let header = Header { chunk: name(chunk), ply: ply.to_le_bytes() };
+        let (path, front) = (dir.chunk(chunk), sealed::seal(layout.variant(), &header));
+        let place = Place::new(&sealed::unseal(&path, &front)?);
+        let length = place.entry_offset(bundle_count(layout, chunk.hand));
+        Ok(ChunkWriter { file: dir.disk.stage(&path)?, place, front, bundles: 0, length })
     }
 
     pub fn append(&mut self, bundles: &[Vec<u8>]) -> Result<()> {
@@ -93,7 +113,7 @@ impl ChunkWriter {
         for packed in bundles {
             self.front.extend(self.length.to_le_bytes());
             self.front.extend((packed.len() as u32).to_le_bytes());
-            self.front.extend(checksum(self.board, self.chunk, self.bundles, packed).to_le_bytes());
+            self.front.extend(self.place.checksum(self.bundles, packed).to_le_bytes());
             self.bundles += 1;
             self.length += packed.len() as u64;
         }
@@ -109,8 +129,10 @@ impl ChunkWriter {
 
 pub(crate) struct ChunkReader {
     file: File,
-    board: Board,
+    place: Place,
+    variant: Variant,
     chunk: Chunk,
+    ply: u16,
     blocks: u32,
     bundles: u32,
     length: u64,
@@ -126,10 +148,9 @@ impl ChunkReader {
     ) -> Result<ChunkReader> {
         let path = dir.chunk(chunk);
         let file = dir.disk.open(&path)?.ok_or_else(|| Error::damaged(&path, "it is missing"))?;
-        let mut header = [0; HEADER];
-        file.read_at(0, &mut header)?;
-        let (board, header, _) = sealed::unseal::<Header>(&path, &header)?;
-        if board != layout.board() || header != Header::of(chunk) {
+        let header = sealed::read_front::<Header>(&file, LONGEST_HEADER as u64)?;
+        let header = header.of(layout.variant(), &path)?;
+        if header.payload.chunk != name(chunk) {
             return Err(file.damaged("it holds another chunk"));
         }
         let found = file.len()?;
@@ -138,7 +159,22 @@ impl ChunkReader {
         }
         let (blocks, bundles) =
             (layout.blocks(chunk.layer().pieces), bundle_count(layout, chunk.hand));
-        Ok(ChunkReader { file, board, chunk, blocks, bundles, length: found })
+        let (place, ply) = (Place::new(&header), u16::from_le_bytes(header.payload.ply));
+        Ok(ChunkReader {
+            file,
+            place,
+            variant: layout.variant(),
+            chunk,
+            ply,
+            blocks,
+            bundles,
+            length: found,
+        })
+    }
+
+    /// The last ply that it holds.
+    pub fn ply(&self) -> u16 {
+        self.ply
     }
 
     pub fn bundle(&self, number: u32) -> Result<Bundle> {
@@ -170,7 +206,7 @@ impl ChunkReader {
         fetch: impl Fn(u64, usize) -> Result<Mapped>,
         mut visit: impl FnMut(u32, &[u8]) -> Result<()>,
     ) -> Result<()> {
-        let mut next = entry_offset(self.bundles);
+        let mut next = self.place.entry_offset(self.bundles);
         for first in (0..self.bundles).step_by(SCAN_BUNDLES as usize) {
             let extents = self.extents(first..self.bundles.min(first + SCAN_BUNDLES))?;
             let bytes = fetch(next, extents.iter().map(|extent| extent.length as usize).sum())?;
@@ -190,7 +226,10 @@ impl ChunkReader {
 
     fn extents(&self, numbers: Range<u32>) -> Result<Vec<Extent>> {
         let mut entries = vec![[0u32; ENTRY / 4]; numbers.len()];
-        self.file.read_at(entry_offset(numbers.start), bytemuck::cast_slice_mut(&mut entries))?;
+        self.file.read_at(
+            self.place.entry_offset(numbers.start),
+            bytemuck::cast_slice_mut(&mut entries),
+        )?;
         let decode = |entry: [u32; 4]| {
             let [low, high, length, checksum] = entry.map(u32::from_le);
             let offset = u64::from(high) << 32 | u64::from(low);
@@ -205,14 +244,14 @@ impl ChunkReader {
     }
 
     fn check(&self, number: u32, extent: Extent, packed: &[u8]) -> Result<()> {
-        if checksum(self.board, self.chunk, number, packed) != extent.checksum {
+        if self.place.checksum(number, packed) != extent.checksum {
             return Err(self.file.damaged(format!("bundle {number} fails its checksum")));
         }
         Ok(())
     }
 
     fn unpack(&self, number: u32, packed: &[u8]) -> Result<Bundle> {
-        Bundle::unpack(self.chunk, self.blocks, number, packed)
+        Bundle::unpack(self.variant, self.chunk, self.blocks, number, packed)
             .ok_or_else(|| self.file.damaged(format!("bundle {number} does not unpack")))
     }
 }

@@ -15,7 +15,7 @@ const BLOCK_OVERHEAD: usize = 5632;
 /// One thread's way into a table. It takes at most `capacity` times the largest,
 /// and keeps one file open.
 pub struct Lookup<'a> {
-    table: &'a Table,
+    pub(super) table: &'a Table,
     /// The bytes that the blocks may take, and those that they do.
     room: usize,
     used: usize,
@@ -47,7 +47,7 @@ impl<'a> Lookup<'a> {
         if held != wanted {
             return Err(Error::WrongBoard { dir: self.table.dir().to_owned(), held, wanted });
         }
-        if let Some(value) = position.immediate_value() {
+        if let Some(value) = self.table.rules().immediate_value(position) {
             return Ok(value);
         }
         let address = Address::of(position).expect("the rules decide a position without a lion");

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::index::Layout;
-use crate::storage::sealed::{self, Payload};
+use crate::storage::sealed::{self, Payload, Unsealed};
 use crate::storage::{ChunkTally, Directory};
 
 /// One chunk's progress.
@@ -84,10 +84,12 @@ impl Payload for Manifest {
 
 impl Manifest {
     pub fn read(dir: &Directory) -> Result<Option<(Layout, Manifest)>> {
-        let Some((board, manifest)) = sealed::read::<Manifest>(&dir.disk, &dir.manifest())? else {
+        let Some(Unsealed { variant, payload: manifest, .. }) =
+            sealed::read::<Manifest>(&dir.disk, &dir.manifest())?
+        else {
             return Ok(None);
         };
-        let layout = Layout::stored(board);
+        let layout = Layout::stored(variant);
         if !manifest.ledger.fits(&layout) || manifest.lost_to_tries > layout.positions_on_board() {
             return Err(Error::damaged(&dir.manifest(), "its counts do not fit its board"));
         }

@@ -11,7 +11,7 @@ use std::path::Path;
 
 pub use analysis::{Line, LineEnd, Probe, RatedMove};
 pub(crate) use bundle::{Bundle, Packer, blocks_per_bundle, bundle_count};
-pub(crate) use chunk_file::{ChunkReader, ChunkWriter, board_of_chunks};
+pub(crate) use chunk_file::{ChunkReader, ChunkWriter, variant_of_chunks};
 pub use lookup::Lookup;
 pub(crate) use manifest::{ChunkCounts, Ledger, Manifest};
 pub use stats::{Count, Stats};
@@ -51,7 +51,7 @@ impl Table {
 
     /// The rules that it was solved under.
     pub fn rules(&self) -> Rules {
-        Rules::NORMAL
+        self.layout.rules()
     }
 
     /// A way to look up many positions, which keeps what it last read.

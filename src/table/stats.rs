@@ -1,12 +1,13 @@
 //! Counts of positions by value.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Table;
-use crate::rules::Value;
+use crate::index::Layout;
+use crate::rules::{Standing, Value};
 
 /// How many positions have one value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Count {
     /// The value.
@@ -17,7 +18,7 @@ pub struct Count {
 }
 
 /// Counts over a set of positions.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stats {
     /// All of them.
@@ -64,15 +65,16 @@ impl Table {
         let open = layout.chunks().zip(&ledger.chunks).map(|(chunk, counts)| {
             (layout.positions(chunk.hand) - counts.won - counts.lost) * chunk.lions.weight()
         });
-        let on_far_rank = 3 * (layout.board().square_count() as u64 - 1);
+        let tried = Layout::of_standing(layout.variant(), Standing::MoverTried);
+        let tried_pairs: u64 = tried.lion_pairs().iter().map(|lions| lions.weight()).sum();
         let mut counts = vec![
-            (Value::Win(0), on_far_rank * layout.positions_per_pair()),
+            (Value::Win(0), tried_pairs * layout.positions_per_pair()),
             (Value::Loss(0), self.manifest.lost_to_tries),
             (Value::Draw, open.sum()),
         ];
         let solved = (1..=ledger.ply()).zip(&ledger.decided).skip(1);
         counts.extend(solved.map(|(ply, &count)| (Value::decided_at(ply), count)));
-        // Most wins in 1 are in placements that are not stored, so they are what remains.
+        // Most wins in 1 are in lion pairs that are not stored, so they are what remains.
         let others: u64 = counts.iter().map(|(_, count)| count).sum();
         counts.push((Value::Win(1), layout.positions_on_board().saturating_sub(others)));
         Stats::new(counts)

@@ -2,8 +2,8 @@
 
 use super::{Damage, Scan, Workers};
 use crate::error::Result;
-use crate::index::{Address, Layout, Lions, Orders};
-use crate::rules::{Side, Value};
+use crate::index::{Address, Layout, Orders};
+use crate::rules::{Standing, Value};
 use crate::table::Table;
 
 /// Compares them with the values. Where the two differ, either file may be the one at fault.
@@ -38,10 +38,7 @@ pub(super) fn compare_tries(
     share: f64,
 ) -> Result<Option<Damage>> {
     let board = table.board();
-    // Where the lions touch, the mover captures.
-    let has_tried =
-        |lions: &Lions| lions.waiter.rank() == board.far_rank(Side::Gote) && !lions.touch();
-    let layout = Layout::new(board, Lions::canonical(board).filter(has_tried));
+    let layout = Layout::of_standing(table.layout.variant(), Standing::WaiterTried);
     let cells = layout.chunks().map(|chunk| layout.cells(chunk.hand)).sum::<u64>() as f64;
     let parts = workers.share_out(&layout, |chunks| {
         let mut lost = 0;
@@ -51,7 +48,7 @@ pub(super) fn compare_tries(
                 for order in orders.clone() {
                     let is_lost = |&lane: &u8| {
                         let position = Address { layer, occupied, order, lane }.position(board);
-                        position.immediate_value() == Some(Value::Loss(0))
+                        table.rules().immediate_value(&position) == Some(Value::Loss(0))
                     };
                     let lanes = chunk.hand.valid_lanes().lanes();
                     lost += lanes.filter(is_lost).count() as u64 * chunk.lions.weight();

@@ -3,10 +3,10 @@
 //! Only the true values pass: a wrong one with the least distance would not follow from its
 //! successors'.
 
-use super::{Findings, NO_MOVE, Workers};
+use super::{Findings, Workers};
 use crate::error::Result;
 use crate::index::Address;
-use crate::rules::{Position, Value};
+use crate::rules::{Position, Rules, Value};
 use crate::table::{Bundle, Lookup, Table};
 
 pub(super) fn check(table: &Table, workers: &Workers, share: f64) -> Result<Findings> {
@@ -43,8 +43,9 @@ fn check_bundle(
             let position = address.position(table.board());
             let distance = stored_lanes.contains(lane).then(|| distances.next()).flatten();
             let stored = distance.map_or(Value::Win(1), Value::decided_at);
-            let by_the_rules = position.immediate_value();
-            let derived = by_the_rules.map_or_else(|| best_move(&position, lookup), Ok)?;
+            let by_the_rules = table.rules().immediate_value(&position);
+            let derived =
+                by_the_rules.map_or_else(|| best_move(table.rules(), &position, lookup), Ok)?;
             if stored != derived || distance.is_some() == by_the_rules.is_some() {
                 findings.add_wrong(table, address, stored, derived);
             }
@@ -55,11 +56,11 @@ fn check_bundle(
     Ok(checked)
 }
 
-fn best_move(position: &Position, lookup: &mut Lookup) -> Result<Value> {
-    let (mut best, mut failure) = (NO_MOVE, None);
-    crate::Rules::NORMAL.for_each_move(&position, |mv| match lookup.value(&position.after(mv)) {
-        Ok(value) => best = best.max(value.for_previous_mover()),
+fn best_move(rules: Rules, position: &Position, lookup: &mut Lookup) -> Result<Value> {
+    let (mut best, mut failure) = (None, None);
+    rules.for_each_move(position, |mv| match lookup.value(&position.after(mv)) {
+        Ok(value) => best = best.max(Some(value.for_previous_mover())),
         Err(error) => failure = Some(error),
     });
-    failure.map_or(Ok(best), Err)
+    failure.map_or(Ok(best.unwrap_or(rules.value_without_a_move())), Err)
 }

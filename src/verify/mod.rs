@@ -18,13 +18,9 @@ use self::workers::{Allowance, Workers};
 use crate::error::Result;
 use crate::index::Layout;
 use crate::reach;
-use crate::rules::Value;
 use crate::solver::{Event, Reporter};
 use crate::storage::{Directory, Disk};
-use crate::table::{Table, board_of_chunks};
-
-/// The value of a side with no move. No move is worth less, so the search for the best starts here.
-const NO_MOVE: Value = Value::Loss(2);
+use crate::table::{Table, variant_of_chunks};
 
 /// How far a check goes.
 #[derive(Clone, Copy, Debug)]
@@ -106,7 +102,7 @@ impl Verifier {
         let allowance = Allowance::new(&layout, self.memory, self.threads)?;
         let workers = Workers::new(allowance, Reporter::new(&mut observer, &self.cancel));
         let reachable =
-            reach::check_file(&dir, layout.board()).err().map(Damage::of).transpose()?;
+            reach::check_file(&dir, layout.variant()).err().map(Damage::of).transpose()?;
         let scan_share = self.depth.share_of_scan();
         let scan = Scan::run(&dir, &layout, table.as_ref().ok(), &workers, scan_share)?;
 
@@ -134,6 +130,7 @@ impl Verifier {
         damaged.extend(reachable.map(|damage| Damage { cure: Cure::Reach, ..damage }));
         Ok(Verification {
             board: layout.board(),
+            rules: layout.rules(),
             digest: scan.digest(),
             values: scan.values().sum(),
             derived: findings.derived,
@@ -149,8 +146,8 @@ fn open(dir: &Directory) -> Result<(Layout, Result<Table, Damage>)> {
     match Table::open_in(dir.clone()) {
         Ok(table) => Ok((table.layout.clone(), Ok(table))),
         Err(error) if error.is_bad_input() => Err(error),
-        Err(error) => match board_of_chunks(dir) {
-            Ok(Some(board)) => Ok((Layout::stored(board), Err(Damage::of(error)?))),
+        Err(error) => match variant_of_chunks(dir) {
+            Ok(Some(variant)) => Ok((Layout::stored(variant), Err(Damage::of(error)?))),
             _ => Err(error),
         },
     }

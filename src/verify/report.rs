@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::error::{Error, Result};
 use crate::index::Address;
-use crate::rules::{Board, Position, Value};
+use crate::rules::{Board, Position, Rules, Value};
 use crate::table::Table;
 
 const MOST_EXAMPLES: usize = 10;
@@ -17,6 +17,8 @@ const MOST_EXAMPLES: usize = 10;
 pub struct Verification {
     /// The table's board.
     pub board: Board,
+    /// Its rules.
+    pub rules: Rules,
     /// 32 hexadecimal digits that depend only on the stored values, if all could be read.
     pub digest: Option<String>,
     /// The stored values in the files that could be read.

@@ -7,7 +7,7 @@ use std::iter::Peekable;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Findings, NO_MOVE, Scan, Workers};
+use super::{Findings, Scan, Workers};
 use crate::error::Result;
 use crate::index::Address;
 use crate::rules::{Move, Value};
@@ -84,7 +84,7 @@ struct Drawn {
     address: Address,
     stored: Value,
     /// The best of the moves looked at so far.
-    best: Value,
+    best: Option<Value>,
 }
 
 /// A move to a stored position.
@@ -143,11 +143,12 @@ impl<'a, 'w> Batch<'a, 'w> {
             self.settle()?;
         }
         let position = address.position(self.table.board());
-        let mut best = position.immediate_value().unwrap_or(NO_MOVE);
-        crate::Rules::NORMAL.for_each_move(&position, |mv| {
+        let rules = self.table.rules();
+        let mut best = rules.immediate_value(&position);
+        rules.for_each_move(&position, |mv| {
             let after = position.after(mv);
-            if let Some(value) = after.immediate_value() {
-                best = best.max(value.for_previous_mover());
+            if let Some(value) = rules.immediate_value(&after) {
+                best = best.max(Some(value.for_previous_mover()));
             } else if let Some(next) = Address::of(&after) {
                 let place = (self.table.layout.chunk_number(next.chunk()) as u32, next.block());
                 self.successors.push(Successor { place, drawn: self.drawn.len() as u32, mv });
@@ -166,14 +167,17 @@ impl<'a, 'w> Batch<'a, 'w> {
             for successor in successors {
                 let Drawn { address, best, .. } = &mut self.drawn[successor.drawn as usize];
                 let after = address.position(self.table.board()).after(successor.mv);
-                *best = lookup.value(&after)?.for_previous_mover().max(*best);
+                *best = Some(lookup.value(&after)?.for_previous_mover()).max(*best);
             }
             self.workers.advance(step * successors.len() as f64)?;
         }
         self.successors.clear();
         self.findings.derived += self.drawn.len() as u64;
-        for drawn in self.drawn.drain(..).filter(|drawn| drawn.stored != drawn.best) {
-            self.findings.add_wrong(self.table, drawn.address, drawn.stored, drawn.best);
+        for drawn in self.drawn.drain(..) {
+            let derived = drawn.best.unwrap_or(self.table.rules().value_without_a_move());
+            if derived != drawn.stored {
+                self.findings.add_wrong(self.table, drawn.address, drawn.stored, derived);
+            }
         }
         Ok(())
     }

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::encoding::MirrorCell;
 use crate::error::Result;
-use crate::index::{Address, Cell, Chunk, Hand, Layout, Lions, Orders};
+use crate::index::{Address, Cell, Chunk, Hand, Layout, Lions, MirrorCell, Orders, Symmetry};
 use crate::kernel::Threats;
-use crate::rules::Side;
+use crate::rules::Standing;
 use crate::table::Table;
 
 /// The two bits of a win. Exports start from wins, which most positions are, and amend the rest.
@@ -46,7 +45,7 @@ impl ChunkOutcomes {
         let orders = &Orders::of(layer.pieces).list[self.orders.clone()];
         let blocks = self.cells.chunks_mut(orders.len());
         for (occupied, cells) in layer.occupancies(0..layout.blocks(layer.pieces)).zip(blocks) {
-            let threats = Threats::new(chunk.lions, occupied);
+            let threats = Threats::new(layout.variant(), chunk.lions, occupied);
             for (order, cell) in orders.iter().zip(cells) {
                 *cell = Outcome { not_won: threats.lion_is_safe(order), drawn: Cell::EMPTY };
             }
@@ -54,7 +53,8 @@ impl ChunkOutcomes {
     }
 
     fn read(&mut self, table: &Table, chunk: Chunk) -> Result<()> {
-        let (lions, symmetry) = chunk.lions.image(table.board(), false);
+        let symmetry = Symmetry::to_canonical(table.board(), chunk.lions, false);
+        let lions = symmetry.map_lions(chunk.lions);
         table.chunk(Chunk { lions, ..chunk })?.for_each_bundle(|bundle| {
             let mut distances = bundle.distances();
             for (address, lanes) in bundle.cells() {
@@ -96,12 +96,12 @@ impl Outcomes {
 
     pub fn load(&mut self, table: &Table, lions: Lions) -> Result<()> {
         if self.lions.take() != Some(lions) {
-            let board = table.board();
-            self.all_won = lions.touch() || lions.mover.rank() == board.far_rank(Side::Sente);
+            let standing = lions.standing(table.layout.variant());
+            self.all_won = matches!(standing, Standing::MoverTried | Standing::Facing);
             let hands = if self.all_won { &mut [] } else { &mut self.chunks[..] };
             hands.par_iter_mut().enumerate().try_for_each(|(hand, outcomes)| {
                 let chunk = Chunk { lions, hand: Hand::from_index(hand) };
-                if lions.decide_alone(board) {
+                if standing == Standing::WaiterTried {
                     outcomes.judge_tries(&table.layout, chunk);
                     return Ok(());
                 }

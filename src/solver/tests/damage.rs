@@ -173,7 +173,7 @@ fn any_one_working_file_tells_the_board() {
         for name in names.into_iter().filter(|&name| name != kept) {
             Harm::Empty.apply(&disk, &path_of(&disk, name), &mut rng());
         }
-        assert_eq!(Solver::new("").board_for(&disk.dir()).unwrap(), board(), "{kept}");
+        assert_eq!(Solver::new("").variant_for(&disk.dir()).unwrap().board, board(), "{kept}");
     }
 }
 

@@ -147,7 +147,8 @@ pub fn check_promises(disk: &Simulated, promised: u16) -> Result<bool, String> {
     }
 
     let record = sealed::read::<Snapshot>(&dir.disk, &dir.checkpoint());
-    let recorded = record.map_err(|error| error.to_string())?.map_or(0, |(_, it)| it.durable_ply);
+    let recorded =
+        record.map_err(|error| error.to_string())?.map_or(0, |it| it.payload.durable_ply);
     require(recorded >= promised, format!("the checkpoint has ply {recorded}, not {promised}"))?;
     let kept = if recorded == 0 { 0 } else { plies_in_history(&dir) };
     require(kept >= recorded, format!("the history has {kept} plies, not {recorded}"))?;

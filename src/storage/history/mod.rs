@@ -19,7 +19,7 @@ use super::sealed::{self, Payload};
 use super::{Arena, Directory, Extent, File, Log, PAGE, Reader, Request, Shelf, Writer};
 use crate::error::{Error, Result};
 use crate::index::Layout;
-use crate::rules::Board;
+use crate::rules::Variant;
 
 /// What one ply decided in one chunk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,7 +43,9 @@ impl Payload for PlyHead {
 
 pub(crate) struct History {
     file: Arc<File>,
-    board: Board,
+    variant: Variant,
+    /// The format of the plies that are there, which sets the room for a head.
+    version: u32,
     slices: usize,
     chunks: usize,
     /// Where each ply starts, from ply 1, and where the last ends.
@@ -59,7 +61,8 @@ impl History {
     pub fn open(dir: &Directory, layout: &Layout) -> Result<History> {
         Ok(History {
             file: Arc::new(dir.disk.open_log(&dir.history())?),
-            board: layout.board(),
+            variant: layout.variant(),
+            version: 1,
             slices: layout.slice_count(),
             chunks: layout.chunk_count(),
             starts: vec![0],
@@ -68,11 +71,11 @@ impl History {
     }
 
     /// The board of a history, if its first head can be read.
-    pub fn board_of(dir: &Directory) -> Result<Option<Board>> {
+    pub fn variant_of(dir: &Directory) -> Result<Option<Variant>> {
         let Some(file) = dir.disk.open(&dir.history())? else { return Ok(None) };
         let mut head = vec![0; file.len()?.min(1 << 18) as usize];
         file.read_at(0, &mut head)?;
-        Ok(Some(sealed::unseal::<PlyHead>(file.path(), &head)?.0))
+        Ok(Some(sealed::unseal::<PlyHead>(file.path(), &head)?.variant))
     }
 
     pub fn file(&self) -> &Arc<File> {
@@ -150,7 +153,7 @@ impl History {
         index.flush(writer);
         writer.drain()?;
         let mut front = Log::new(self.file.clone(), self.end());
-        front.append(writer, &sealed::seal(self.board, &head))?;
+        front.append(writer, &sealed::seal(self.variant, &head))?;
         front.flush(writer);
         writer.drain()?;
         self.starts.push(head.end);
@@ -177,9 +180,9 @@ impl History {
     fn next_head(&self, length: u64) -> Result<PlyHead> {
         let mut bytes = Arena::new(self.index_start(0) as usize)?;
         self.file.read_at(self.end(), &mut bytes)?;
-        let (board, head, _) = sealed::unseal::<PlyHead>(self.file.path(), &bytes)?;
-        let fits =
-            board == self.board && head.ply == self.ply() + 1 && head.chunks.len() == self.chunks;
+        let path = self.file.path();
+        let head = sealed::unseal::<PlyHead>(path, &bytes)?.of(self.variant, path)?.payload;
+        let fits = head.ply == self.ply() + 1 && head.chunks.len() == self.chunks;
         if !fits || head.end <= self.end() || head.end > length {
             return Err(self.file.damaged("a ply is out of place"));
         }
@@ -233,7 +236,7 @@ impl History {
     /// Where the index of the ply at `start` is: after room for the longest head.
     fn index_start(&self, start: u64) -> u64 {
         const LONGEST_NUMBER: usize = 10;
-        let head = sealed::OVERHEAD + 3 * LONGEST_NUMBER * (1 + self.chunks);
+        let head = sealed::overhead(self.version) + 3 * LONGEST_NUMBER * (1 + self.chunks);
         start + head.next_multiple_of(PAGE) as u64
     }
 

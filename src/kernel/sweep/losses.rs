@@ -1,0 +1,67 @@
+//! Finds the open positions with no move to an open one.
+//!
+//! They stay among the open, because other layers still read those in this ply. The search for wins
+//! that follows takes them out.
+
+use super::slice_io::SliceIo;
+use crate::index::Orders;
+use crate::kernel::block::Block;
+use crate::kernel::edges::Edges;
+use crate::kernel::mobility::keep_mobile;
+use crate::kernel::moves::Moves;
+use crate::kernel::parcel::{ParcelReader, ParcelWriter, Written};
+use crate::kernel::simd::{Job, Simd};
+use crate::kernel::view::Views;
+use crate::rules::Value;
+
+/// The positions that may be lost.
+#[derive(Clone, Copy)]
+pub(crate) enum Candidates<'a> {
+    AllOpen,
+    /// The open ones with a move into the frontier: no other has lost an escape since it was last
+    /// checked. This is cheaper when the frontier is small.
+    PredecessorsOf(&'a Views<'a>),
+    /// Those for which the earlier passes found no escape.
+    Carried,
+}
+
+pub(crate) struct FindLosses<'a> {
+    pub io: SliceIo<'a>,
+    pub candidates: Candidates<'a>,
+    pub open: &'a Views<'a>,
+}
+
+impl Job for FindLosses<'_> {
+    type Output = [Written; 2];
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> [Written; 2] {
+        let SliceIo { slice, neighbourhood, open, carried, found_out, .. } = self.io;
+        let orders = Orders::of(slice.layer.pieces);
+        let needs_a_move = slice.variant.rules.value_without_a_move() == Value::Draw;
+        let mut input = ParcelReader::new(match self.candidates {
+            Candidates::Carried => carried,
+            _ => open,
+        });
+        let mut out = ParcelWriter::new(found_out);
+        let (mut lost, mut touched) = (Block::new(), Block::new());
+        let (mut edges, mut moves) = (Edges::new(), Moves::new(simd, neighbourhood.transitions()));
+        for occupied in slice.occupancies() {
+            input.read(simd, &mut lost);
+            if !lost.present.is_empty() {
+                neighbourhood.successors(occupied, &mut edges);
+                if let Candidates::PredecessorsOf(frontier) = self.candidates {
+                    touched.clear(lost.present);
+                    moves.add_predecessors(&edges, frontier, &mut touched);
+                    lost.intersect(simd, &touched);
+                }
+                moves.remove_escapes(&edges, self.open, &mut lost);
+                if needs_a_move {
+                    keep_mobile(simd, &slice, occupied, &mut lost);
+                }
+            }
+            out.push_tallied(simd, &lost, orders);
+        }
+        [out.finish(), Written::default()]
+    }
+}
