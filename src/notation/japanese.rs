@@ -1,81 +1,35 @@
 //! Japanese moves: KIF's, which give the origin, and the books', which describe it.
 
-use crate::{Kind, Move, Position, Side, Square};
+use super::hint::{Hint, origins};
+use super::names::Notation;
+use super::written::{Origin, Written};
+use crate::{Board, Kind, Move, Position, Rules, Side, Square};
 
-use super::written::{Origin, Written, origins};
-use super::{Notation, read_move};
+/// The marks before a move, Sente's and Gote's by turns.
+pub(crate) const SIDE_MARKS: [char; 6] = ['▲', '△', '☗', '☖', '▼', '▽'];
 
 /// By [`Kind`]. The first name is the one written; a name comes before any that it starts with.
 const NAMES: [&[&str]; 5] = [
-    &["ひよこ", "ヒヨコ", "雛", "歩兵", "歩", "ひ", "ヒ"],
-    &["きりん", "キリン", "麒麟", "飛車", "飛", "き", "キ"],
-    &["ぞう", "ゾウ", "象", "角行", "角", "ぞ", "ゾ"],
-    &["にわとり", "ニワトリ", "鶏", "と金", "と", "に", "ニ"],
-    &["ライオン", "らいおん", "獅子", "王将", "玉将", "王", "玉", "ラ", "ら"],
+    &["ひよこ", "ヒヨコ", "ひよ子", "ヒヨ子", "ひよ", "ヒヨ", "雛", "歩兵", "歩", "ひ", "ヒ"],
+    &["きりん", "キリン", "麒麟", "麒", "飛車", "飛", "き", "キ"],
+    &["ぞう", "ゾウ", "ゾー", "象", "角行", "角", "ぞ", "ゾ"],
+    &["にわとり", "ニワトリ", "にわ鳥", "庭鳥", "鶏", "と金", "と", "に", "ニ"],
+    &["ライオン", "らいおん", "獅子", "獅", "王将", "玉将", "王", "玉", "ラ", "ら"],
 ];
 
-const RANKS: [char; 8] = ['一', '二', '三', '四', '五', '六', '七', '八'];
-const FILES: [char; 3] = ['３', '２', '１'];
-
-/// A word that tells two like pieces apart, from the mover's seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Hint {
-    Forward,
-    Back,
-    Sideways,
-    StraightAhead,
-    LeftPiece,
-    RightPiece,
-    Leftward,
-    Rightward,
-}
-
-impl Hint {
-    fn read(word: char, notation: Notation) -> Option<Hint> {
-        Some(match (word, notation) {
-            ('上' | '行', _) => Hint::Forward,
-            ('引' | '下', _) => Hint::Back,
-            ('寄', _) => Hint::Sideways,
-            ('直', _) => Hint::StraightAhead,
-            ('左', Notation::Mame) => Hint::Leftward,
-            ('右', Notation::Mame) => Hint::Rightward,
-            ('左', _) => Hint::LeftPiece,
-            ('右', _) => Hint::RightPiece,
-            _ => return None,
-        })
-    }
-
-    /// Whether it describes the step from `from`, when like pieces could come from any of `all`.
-    pub fn fits(self, side: Side, from: Square, to: Square, all: &[Square]) -> bool {
-        let facing = if side == Side::Sente { 1 } else { -1 };
-        let right_of = |a: Square, b: Square| (a.file() as i8 - b.file() as i8) * facing;
-        let (ahead, right) = ((from.rank() as i8 - to.rank() as i8) * facing, right_of(to, from));
-        match self {
-            Hint::Forward => ahead > 0,
-            Hint::Back => ahead < 0,
-            Hint::Sideways => ahead == 0,
-            Hint::StraightAhead => ahead > 0 && right == 0,
-            Hint::LeftPiece => all.iter().all(|&other| right_of(other, from) >= 0),
-            Hint::RightPiece => all.iter().all(|&other| right_of(other, from) <= 0),
-            Hint::Leftward => right < 0,
-            Hint::Rightward => right > 0,
-        }
-    }
+pub(crate) fn piece_name(kind: Kind) -> &'static str {
+    NAMES[kind as usize][0]
 }
 
 /// The piece that the text starts by naming, and the rest of the text.
-pub fn read_piece_name(text: &str) -> Option<(Kind, &str)> {
+pub(crate) fn read_piece_name(text: &str) -> Option<(Kind, &str)> {
     Kind::ALL.into_iter().zip(NAMES).find_map(|(kind, names)| {
         names.iter().find_map(|name| Some((kind, text.strip_prefix(name)?)))
     })
 }
 
-pub(super) fn kif_square(square: Square) -> String {
-    format!("{}{}", FILES[usize::from(square.file())], RANKS[usize::from(square.rank())])
-}
-
 pub(super) fn spell_kif(position: &Position, mv: Move, kind: Kind) -> String {
-    let head = format!("{}{}", kif_square(mv.to()), NAMES[kind as usize][0]);
+    let head = format!("{}{}", Notation::Kif.square(position.board(), mv.to()), piece_name(kind));
     let promotion = if position.promotes(mv) { "成" } else { "" };
     match mv {
         Move::Drop { .. } => format!("{head}打"),
@@ -85,14 +39,20 @@ pub(super) fn spell_kif(position: &Position, mv: Move, kind: Kind) -> String {
     }
 }
 
-pub(super) fn spell_book(position: &Position, mv: Move, kind: Kind, notation: Notation) -> String {
+pub(super) fn spell_book(
+    rules: Rules,
+    position: &Position,
+    mv: Move,
+    kind: Kind,
+    notation: Notation,
+) -> String {
     let (side, to) = (position.turn(), mv.to());
-    let all = origins(position, kind, to);
+    let all = origins(rules, position, kind, to);
     let mut text = format!(
         "{}{}{}",
         if side == Side::Sente { '▲' } else { '△' },
         notation.square(position.board(), to),
-        NAMES[kind as usize][0]
+        piece_name(kind)
     );
     match mv {
         Move::Drop { .. } if !all.is_empty() => text.push('打'),
@@ -111,50 +71,76 @@ pub(super) fn spell_book(position: &Position, mv: Move, kind: Kind, notation: No
     text
 }
 
-/// Reads a move of KIF or of a book, with its full-width digits already made plain.
+/// Reads a Japanese move, with its full-width digits already made plain.
 pub(super) fn read(text: &str, notation: Notation) -> Option<Written> {
     let text: String = text.split_whitespace().collect();
-    let (side, text) =
-        match (text.strip_prefix(['▲', '☗', '▼']), text.strip_prefix(['△', '☖', '▽'])) {
-            (Some(rest), _) => (Some(Side::Sente), rest),
-            (_, Some(rest)) => (Some(Side::Gote), rest),
-            _ => (None, text.as_str()),
-        };
+    let mark = SIDE_MARKS.iter().position(|&mark| text.starts_with(mark));
+    let side = mark.map(|index| [Side::Sente, Side::Gote][index % 2]);
+    let text = text.strip_prefix(SIDE_MARKS).unwrap_or(&text);
+    Some(Written { side, ..square_first(text, notation).or_else(|| piece_first(text))? })
+}
+
+/// KIF and the books: `2二ひよこ(23)`, `同ぞう左`, `B1ひよこ成`, `丑三きりん打`.
+fn square_first(text: &str, notation: Notation) -> Option<Written> {
     let (to, text) = match read_square(text) {
         Some((square, rest)) => (Some(square), rest.strip_prefix('同').unwrap_or(rest)),
-        None => (None, text.strip_prefix('同')?),
+        None => (None, text.strip_prefix("同じく").or(text.strip_prefix(['同', '仝']))?),
     };
     let (kind, text) = read_piece_name(text)?;
     let (text, from) = match text.split_once('(') {
+        Some(("" | "打", "00)")) => ("打", None),
         Some((words, origin)) => match read_square(origin)? {
             (from, ")") => (words, Some(from)),
             _ => return None,
         },
         None => (text, None),
     };
-    let (text, promotes) = match (text.strip_suffix("不成"), text.strip_suffix('成')) {
+    let without = |words: &[&str]| words.iter().find_map(|word| text.strip_suffix(word));
+    let (text, promotes) = match (without(&["不成"]), without(&["成", "成り", "成る", "ナル"]))
+    {
         (Some(rest), _) => (rest, Some(false)),
         (_, Some(rest)) => (rest, Some(true)),
         // KIF always marks a promotion; books may not bother, since it is compulsory.
         _ => (text, from.map(|_| false)),
     };
     let origin = match (text, from) {
-        ("打", None) => Origin::Hand,
+        ("打" | "打ち" | "打つ", None) => Origin::Hand,
         (_, from) => {
             let hints =
                 text.chars().map(|word| Hint::read(word, notation)).collect::<Option<_>>()?;
             from.map_or(Origin::Described(hints), Origin::Square)
         }
     };
-    Some(Written { side, kinds: vec![kind], origin, to, promotes })
+    Some(Written { side: None, kinds: vec![kind], origin, to, promotes })
 }
 
-/// Reads `2二`, `22` or `B2` from the front of the text.
+/// Kitao-Kawasaki: `ひよこ-21+`, `ぞう(34)x23`, `きりん*23`, and `ぞうx` onto the last square.
+fn piece_first(text: &str) -> Option<Written> {
+    let (kind, text) = read_piece_name(text)?;
+    let (from, text) = match text.strip_prefix('(').and_then(read_square) {
+        Some((from, rest)) => (Some(from), rest.strip_prefix(')')?),
+        None => (None, text),
+    };
+    let (origin, text) = match (text.strip_prefix(['-', 'x', '×']), from) {
+        (Some(rest), Some(from)) => (Origin::Square(from), rest),
+        (Some(rest), None) => (Origin::Partial { file: None, rank: None }, rest),
+        (None, None) => (Origin::Hand, text.strip_prefix('*')?),
+        (None, Some(_)) => return None,
+    };
+    let (to, text) = read_square(text).map_or((None, text), |(to, rest)| (Some(to), rest));
+    let promotes = Some(text == "+");
+    matches!(text, "" | "+").then(|| Written {
+        side: None,
+        kinds: vec![kind],
+        origin,
+        to,
+        promotes,
+    })
+}
+
+/// Reads `2二`, `22`, `丑二` or `B2` from the front of the text.
 fn read_square(text: &str) -> Option<(Square, &str)> {
     let mut chars = text.chars();
-    let (file, rank) = (chars.next()?, chars.next()?);
-    let file =
-        read_move::lettered_file(file.to_ascii_lowercase()).or(read_move::numbered_file(file))?;
-    let kanji = RANKS.iter().position(|&numeral| numeral == rank).map(|index| index as u8);
-    Some((Square::new(file, kanji.or(read_move::numbered_rank(rank))?)?, chars.as_str()))
+    let square = Notation::Book.read_square(Board::STANDARD, chars.next()?, chars.next()?)?;
+    Some((square, chars.as_str()))
 }

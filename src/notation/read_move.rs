@@ -1,18 +1,39 @@
 //! Reads the text of a move, without looking at the position.
 
-use crate::{Board, Kind, Piece, Square};
-
+use super::names::Notation;
+use super::square::{lettered_file, numbered_file, numbered_rank, rising_rank};
 use super::written::{Origin, Written};
-use super::{Notation, japanese, sfen, tanaka};
+use super::{japanese, placement, tanaka};
+use crate::{Board, Kind, Piece, Square};
 
 impl Notation {
     /// What the text says, if it has the form of a move in this notation.
-    pub fn read_move(self, text: &str, board: Board) -> Option<Written> {
+    pub(crate) fn read_move(self, text: &str, board: Board) -> Option<Written> {
+        self.read_cased(text, board).or_else(|| self.read_cased(&self.recased(text)?, board))
+    }
+
+    /// A move typed all in one letter case, as this notation would have it.
+    fn recased(self, text: &str) -> Option<String> {
+        let (lower, upper) = (text.to_ascii_lowercase(), text.to_ascii_uppercase());
+        // `c2c3` is two squares, and not a chick's move from the second rank.
+        let is_squares = matches!(
+            lower.as_bytes(),
+            [b'a'..=b'c', b'1'..=b'8', _, _] | [b'a'..=b'c', b'1'..=b'8', _, _, b'+']
+        );
+        match self {
+            _ if text != lower && text != upper => None,
+            Self::Tanaka => Some(upper),
+            _ if is_squares => Some(lower),
+            _ => Some(format!("{}{}", upper.get(..1)?, &lower[1..]).replace("=h", "=H")),
+        }
+    }
+
+    fn read_cased(self, text: &str, board: Board) -> Option<Written> {
         let chars: Vec<char> = text.chars().collect();
         let square = |file, rank| self.read_square(board, file, rank);
         match self {
             Self::Lishogi | Self::FairySfen => {
-                coordinates(&chars, '*', square).or_else(|| site_list(&chars))
+                coordinates(&chars, '*', square).or_else(|| site_list(&chars, square))
             }
             Self::FairyFen => coordinates(&chars, '@', square),
             Self::Dobutsu => coordinates(&chars, '*', square).map(promotion_optional),
@@ -22,53 +43,6 @@ impl Notation {
             Self::Kif | Self::Book | Self::Mame => japanese::read(text, self),
         }
     }
-
-    /// Rewrites the squares in one of the library's messages as this notation names them.
-    pub fn rename_squares(self, board: Board, message: &str) -> String {
-        let rename = |part: &str| {
-            let word = part.trim_end_matches([' ', ',']);
-            match word.parse::<Square>() {
-                Ok(square) => self.square(board, square) + &part[word.len()..],
-                Err(_) => part.to_owned(),
-            }
-        };
-        message.split_inclusive([' ', ',']).map(rename).collect()
-    }
-
-    fn read_square(self, board: Board, file: char, rank: char) -> Option<Square> {
-        match self {
-            Self::Lishogi | Self::FairySfen => {
-                Square::new(numbered_file(file)?, offset(rank, 'a', 8)?)
-            }
-            Self::FairyFen | Self::San => {
-                Square::new(lettered_file(file)?, rising_rank(board, rank)?)
-            }
-            Self::Tanaka => Square::new(offset(file, 'A', 3)?, numbered_rank(rank)?),
-            _ => Square::new(lettered_file(file)?, numbered_rank(rank)?),
-        }
-    }
-}
-
-fn offset(symbol: char, first: char, count: u8) -> Option<u8> {
-    u8::try_from(symbol).ok()?.checked_sub(first as u8).filter(|&offset| offset < count)
-}
-
-pub(super) fn lettered_file(letter: char) -> Option<u8> {
-    offset(letter, 'a', 3)
-}
-
-/// Shogi numbers its files from Sente's right.
-pub(super) fn numbered_file(digit: char) -> Option<u8> {
-    offset(digit, '1', 3).map(|offset| 2 - offset)
-}
-
-pub(super) fn numbered_rank(digit: char) -> Option<u8> {
-    offset(digit, '1', 8)
-}
-
-/// Chess numbers its ranks from the first player's side.
-fn rising_rank(board: Board, digit: char) -> Option<u8> {
-    offset(digit, '1', board.ranks()).map(|offset| board.ranks() - 1 - offset)
 }
 
 fn written(kinds: &[Kind], origin: Origin, to: Square, promotes: bool) -> Option<Written> {
@@ -98,18 +72,19 @@ fn coordinates(
     let (&[a, b, file, rank], promotes) = without_plus(chars) else { return None };
     let to = square(file, rank)?;
     if b == drop_mark {
-        return written(&[sfen::kind(a.to_ascii_uppercase())?], Origin::Hand, to, promotes);
+        return written(&[placement::kind(a.to_ascii_uppercase())?], Origin::Hand, to, promotes);
     }
     written(&[], Origin::Square(square(a, b)?), to, promotes)
 }
 
-/// The list beside lishogi's and pychess's boards: `Cx22`, `E34-23`, `C-21+`, `G*23`, `+Cx31`.
-fn site_list(chars: &[char]) -> Option<Written> {
-    let square = |file, rank| Square::new(numbered_file(file)?, numbered_rank(rank)?);
+/// The list beside lishogi's and pychess's boards: `Cx22`, `Cx2b`, `E34-23`, `C-21+`, `+Cx31`.
+fn site_list(chars: &[char], lettered: impl Fn(char, char) -> Option<Square>) -> Option<Written> {
+    let numbered = |file, rank| Square::new(numbered_file(file)?, numbered_rank(rank)?);
+    let square = |file, rank| numbered(file, rank).or_else(|| lettered(file, rank));
     let (chars, promotes) = without_plus(chars);
     let (kind, rest) = match *chars {
         ['+', 'C' | 'P', ref rest @ ..] => (Kind::Hen, rest),
-        [letter, ref rest @ ..] => (sfen::kind(letter)?, rest),
+        [letter, ref rest @ ..] => (placement::kind(letter)?, rest),
         [] => return None,
     };
     let [ref link @ .., file, rank] = *rest else { return None };
@@ -139,6 +114,8 @@ fn clausecker(chars: &[char], square: impl Fn(char, char) -> Option<Square>) -> 
 
 /// `Cxb3+`, `Eab2`, `G1a2`, `Cb4=H`, `G@a3#`, and the long form `Cb2xb3`.
 fn san(text: &str, board: Board) -> Option<Written> {
+    // A `+` is a check, or cutechess's promotion.
+    let may_promote = text.trim_end_matches('#').ends_with('+');
     let text = text.trim_end_matches(['+', '#']);
     let (text, promotes) = match text.split_once('=') {
         Some((text, "H" | "+C" | "C")) => (text, true),
@@ -160,7 +137,8 @@ fn san(text: &str, board: Board) -> Option<Written> {
         [file, rank] | [file, rank, '-' | 'x'] => Origin::Square(square(file, rank)?),
         _ => return None,
     };
-    written(&[sfen::kind(letter)?], origin, square(file, rank)?, promotes)
+    let written = written(&[placement::kind(letter)?], origin, square(file, rank)?, promotes)?;
+    Some(if may_promote && letter == 'C' { promotion_optional(written) } else { written })
 }
 
 /// `+B3B2HI`, `-00C2HI`. It names the piece as it is after the move.

@@ -1,13 +1,13 @@
 //! Writes moves.
 
-use crate::{Board, Kind, Move, Piece, Position, Side, Square};
-
-use super::written::origins;
-use super::{Notation, japanese, sfen, tanaka};
+use super::hint::origins;
+use super::names::Notation;
+use super::{japanese, placement, tanaka};
+use crate::{Kind, Move, Piece, Position, Rules, Side, Square};
 
 impl Notation {
-    /// A legal move of this position.
-    pub fn mv(self, position: &Position, mv: Move) -> String {
+    /// A legal move of this position. The rules say which pieces must be told apart.
+    pub fn mv(self, rules: Rules, position: &Position, mv: Move) -> String {
         let name = |square| self.square(position.board(), square);
         let (from, kind) = match mv {
             Move::Drop { kind, .. } => (None, kind),
@@ -28,9 +28,11 @@ impl Notation {
             (Self::Lishogi | Self::FairySfen | Self::FairyFen, Some(from)) => {
                 format!("{}{to}{plus}", name(from))
             }
-            (Self::Lishogi | Self::FairySfen, None) => format!("{}*{to}", sfen::letter(kind, self)),
-            (Self::FairyFen | Self::San, None) => format!("{}@{to}", sfen::letter(kind, self)),
-            (Self::San, Some(from)) => san_step(position, kind, from, mv.to()),
+            (Self::Lishogi | Self::FairySfen, None) => {
+                format!("{}*{to}", placement::letter(kind, self))
+            }
+            (Self::FairyFen | Self::San, None) => format!("{}@{to}", placement::letter(kind, self)),
+            (Self::San, Some(from)) => san_step(rules, position, kind, from, mv.to()),
             (Self::Tanaka, from) => format!(
                 "{}{}{to}{}",
                 tanaka::sign(position.turn()),
@@ -38,7 +40,7 @@ impl Notation {
                 tanaka::name(if position.promotes(mv) { Kind::Hen } else { kind })
             ),
             (Self::Kif, _) => japanese::spell_kif(position, mv, kind),
-            (Self::Book | Self::Mame, _) => japanese::spell_book(position, mv, kind, self),
+            (Self::Book | Self::Mame, _) => japanese::spell_book(rules, position, mv, kind, self),
         }
     }
 
@@ -52,26 +54,13 @@ impl Notation {
         let letter = letters[piece.kind as usize];
         if piece.side == Side::Sente { letter } else { letter.to_ascii_lowercase() }
     }
-
-    pub fn square(self, board: Board, square: Square) -> String {
-        let (file, rank) = (square.file(), square.rank());
-        match self {
-            Self::Dobutsu | Self::Clausecker => square.to_string(),
-            Self::Tanaka | Self::Book | Self::Mame => square.to_string().to_ascii_uppercase(),
-            Self::Lishogi | Self::FairySfen => format!("{}{}", 3 - file, char::from(b'a' + rank)),
-            Self::FairyFen | Self::San => {
-                format!("{}{}", char::from(b'a' + file), board.ranks().saturating_sub(rank))
-            }
-            Self::Kif => japanese::kif_square(square),
-        }
-    }
 }
 
-fn san_step(position: &Position, kind: Kind, from: Square, to: Square) -> String {
+fn san_step(rules: Rules, position: &Position, kind: Kind, from: Square, to: Square) -> String {
     let name = |square| Notation::San.square(position.board(), square);
-    let letter = if kind == Kind::Hen { "H" } else { sfen::letter(kind, Notation::San) };
+    let letter = if kind == Kind::Hen { "H" } else { placement::letter(kind, Notation::San) };
     let origin = name(from);
-    let which = match origins(position, kind, to).into_iter().find(|&other| other != from) {
+    let which = match origins(rules, position, kind, to).into_iter().find(|&other| other != from) {
         None => "",
         Some(other) if other.file() != from.file() => &origin[..1],
         Some(_) => &origin[1..],

@@ -2,9 +2,9 @@
 
 use std::iter::repeat_n;
 
-use crate::{Board, Kind, Piece, Position, Side, Square};
-
+use super::placement::set_up;
 use super::text::quote;
+use crate::{Board, Kind, Piece, Position, Side, Square};
 
 /// By [`Kind`].
 const NAMES: [&str; 5] = ["HI", "KI", "ZO", "NI", "LI"];
@@ -90,7 +90,7 @@ pub(super) fn read(text: &str) -> Result<Position, String> {
         } else {
             cells.push(Some(piece(rest).ok_or_else(|| {
                 let cell: String = rest.chars().take(3).collect();
-                format!("{} is not a cell such as +LI, -HI or `.`", quote(&cell))
+                format!("{} is not a cell such as +LI, -HI or a dot", quote(&cell))
             })?));
             3
         };
@@ -110,8 +110,8 @@ pub(super) fn read(text: &str) -> Result<Position, String> {
         .zip(digits.bytes())
         .flat_map(|((side, kind), digit)| repeat_n(Piece { side, kind }, (digit - b'0').into()));
     let placed = |(square, cell): (Square, Option<Piece>)| Some((square, cell?));
-    Position::new(board, turn, board.squares().zip(cells).filter_map(placed), in_hand)
-        .map_err(|error| error.to_string())
+    let on_board: Vec<_> = board.squares().zip(cells).filter_map(placed).collect();
+    set_up(board, turn, &on_board, &in_hand.collect::<Vec<_>>())
 }
 
 /// The piece that the text starts with.

@@ -1,7 +1,6 @@
 //! Seeded round trips and garbage for positions and single moves.
 
-use crate::{Board, Move, Position, Side};
-use clap::ValueEnum;
+use crate::{Board, Move, Position, Rules, Side};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -52,7 +51,7 @@ fn samples(seed: u64) -> Vec<(Position, Move)> {
 #[test]
 fn positions_come_back_from_every_notation_on_every_board() {
     for (position, _) in samples(1) {
-        for notation in Notation::value_variants() {
+        for notation in Notation::ALL {
             for text in [notation.position(&position), notation.position_line(&position)] {
                 assert_eq!(read_position(&text, None).ok(), Some(position), "{text}");
             }
@@ -80,17 +79,15 @@ fn a_captured_lion_comes_back_from_a_fen() {
 #[test]
 fn every_legal_move_has_a_text_of_its_own_in_every_notation() {
     for (position, _) in samples(3).into_iter().step_by(3) {
-        for (mv, notation) in position
-            .moves()
-            .into_iter()
-            .flat_map(|mv| Notation::value_variants().iter().map(move |n| (mv, n)))
+        for (mv, notation) in
+            position.moves().into_iter().flat_map(|mv| Notation::ALL.iter().map(move |n| (mv, n)))
         {
-            let text = notation.mv(&position, mv);
+            let text = notation.mv(Rules::NORMAL, &position, mv);
             let written =
                 notation.read_move(&text::normalise(&text), position.board()).expect(&text);
-            let choices = written.choices(&position, None).expect(&text);
+            let choices = written.choices(Rules::NORMAL, &position, None).expect(&text);
             let strict: Vec<Move> =
-                choices.iter().filter(|c| !c.lacks_drop_mark).map(|c| c.mv).collect();
+                choices.iter().filter(|c| c.assumption.is_none()).map(|c| c.mv).collect();
             assert_eq!(strict, [mv], "{text} in {position}");
         }
     }
@@ -101,11 +98,11 @@ fn damaged_positions_are_refused_or_are_whole_positions() {
     let mut rng = ChaCha8Rng::seed_from_u64(4);
     let (mut accepted, mut refused) = (0, 0);
     for (position, _) in samples(4) {
-        for notation in Notation::value_variants() {
+        for notation in Notation::ALL {
             let bytes = damaged(&mut rng, notation.position(&position).as_bytes());
             match read_position(&text::decode(&bytes), None) {
                 Ok(read) => {
-                    assert_eq!(read.to_string().parse().ok(), Some(read));
+                    assert_eq!(read_position(&read.to_string(), None).ok(), Some(read));
                     accepted += 1;
                 }
                 Err(error) => {

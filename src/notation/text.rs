@@ -1,30 +1,27 @@
-//! From bytes to plain text, whatever saved or typed them.
+//! From bytes to plain text, whatever saved or typed them, and from users' text to a terminal.
 
 use std::borrow::Cow;
+use std::io::Read;
 
-use console::{Alignment, measure_text_width, pad_str};
-use encoding_rs::{Encoding, SHIFT_JIS};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use unicode_normalization::UnicodeNormalization;
+use unicode_width::UnicodeWidthStr;
 
 /// Characters of a user's text that a message repeats.
 const LONGEST_QUOTE: usize = 64;
 
-/// Reads what a byte-order mark declares, or else UTF-8, or else Shift_JIS.
+/// The text of a whole file, in the encoding that its byte-order mark declares or that it shows.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if let Some((encoding, mark)) = Encoding::for_bom(bytes) {
-        return encoding.decode_without_bom_handling(&bytes[mark..]).0;
-    }
-    let utf8 = String::from_utf8_lossy(bytes);
-    let count = |wanted: fn(char) -> bool| utf8.chars().filter(|&c| wanted(c)).count();
-    let broken = count(|c| c == char::REPLACEMENT_CHARACTER);
-    // One cut-off character must not turn a whole Japanese file into another encoding.
-    if broken == 0 || count(|c| ('ぁ'..='ヶ').contains(&c)) > broken {
-        return utf8;
-    }
-    // A name in Latin-1 is not Shift_JIS, which would swallow the byte after it.
-    let (japanese, _) = SHIFT_JIS.decode_without_bom_handling(bytes);
-    let is_japanese = |c| matches!(c, '\u{3000}'..='ヶ' | '！'..='～' | '▲' | '△' | 'ｦ'..='ﾟ');
-    if japanese.chars().filter(|&c| is_japanese(c)).count() > 1 { japanese } else { utf8 }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
+    // Told that more may follow, it holds no cut-off character against an encoding.
+    detector.feed(bytes, false);
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+}
+
+/// A stream as UTF-8. It cannot be looked over first, so only a byte-order mark changes it.
+pub fn decode_stream(input: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 
 /// Makes full-width characters plain, ends every line with `\n` and drops invisible marks.
@@ -34,8 +31,8 @@ pub fn normalise(text: &str) -> Cow<'_, str> {
     }
     let text = text.replace("\r\n", "\n");
     let plain = text.nfkc().filter_map(|c| match c {
-        '\u{feff}' | '\u{200b}' | '\x1a' => None,
-        '\r' => Some('\n'),
+        '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\x1a' => None,
+        '\r' | '\u{2028}' | '\u{2029}' => Some('\n'),
         '\u{2010}'..='\u{2014}' | '\u{2212}' => Some('-'),
         '“' | '”' => Some('"'),
         '\u{2044}' => Some('/'),
@@ -44,7 +41,27 @@ pub fn normalise(text: &str) -> Cow<'_, str> {
     plain.collect::<String>().into()
 }
 
-/// A user's text for a message: short, in quotes, and without control characters.
+/// A user's text as one line that cannot command a terminal or turn the text around it.
+///
+/// ```
+/// use dobutsu_solver::notation::text::printable;
+///
+/// assert_eq!(printable("きりん\u{202e}\x1b[2J"), r"きりん\u{202e}\u{1b}[2J");
+/// ```
+pub fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for c in text.chars() {
+        let sets_direction = matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}')
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        match c.is_control() || sets_direction {
+            true => shown.extend(c.escape_default()),
+            false => shown.push(c),
+        }
+    }
+    shown
+}
+
+/// A user's text for a message: short, in quotes, and [`printable`].
 pub fn quote(text: &str) -> String {
     let shown: String = text.chars().take(LONGEST_QUOTE).collect();
     // The wide space of KIF is not worth an escape.
@@ -55,6 +72,6 @@ pub fn quote(text: &str) -> String {
 /// The texts, padded to one width of at least `least` columns. Japanese characters take two.
 pub fn padded(texts: impl IntoIterator<Item = String>, least: usize) -> Vec<String> {
     let texts: Vec<String> = texts.into_iter().collect();
-    let width = texts.iter().map(|text| measure_text_width(text)).fold(least, usize::max);
-    texts.iter().map(|text| pad_str(text, width, Alignment::Left, None).into()).collect()
+    let width = texts.iter().map(|text| text.width()).fold(least, usize::max);
+    texts.iter().map(|text| format!("{text}{}", " ".repeat(width - text.width()))).collect()
 }

@@ -1,12 +1,11 @@
 //! What a move's text says, and the legal moves that it can mean.
 
-use crate::{Kind, Move, Piece, Position, Side, Square};
-
-use super::japanese::Hint;
+use super::hint::{Hint, origins};
+use crate::{Kind, Move, Piece, Position, Rules, Side, Square};
 
 /// A move as far as its text tells. Each notation leaves out something else.
 #[derive(Clone, Debug)]
-pub struct Written {
+pub(crate) struct Written {
     pub(super) side: Option<Side>,
     /// What the piece may be. Empty if the text does not say.
     pub(super) kinds: Vec<Kind>,
@@ -31,36 +30,37 @@ pub(super) enum Origin {
 
 /// A legal move that fits the text.
 #[derive(Clone, Copy, Debug)]
-pub struct Choice {
+pub(crate) struct Choice {
     pub mv: Move,
     pub after: Position,
-    /// It is a drop whose text, strictly read, means a move on the board.
-    pub lacks_drop_mark: bool,
+    pub assumption: Option<Assumption>,
 }
 
-/// Where the mover's pieces of this kind stand that could step to a square.
-pub(super) fn origins(position: &Position, kind: Kind, to: Square) -> Vec<Square> {
-    position
-        .pieces()
-        .filter(|&(from, p)| p.side == position.turn() && p.kind == kind && p.reaches(from, to))
-        .map(|(from, _)| from)
-        .collect()
+/// A mark that a move's text must have left out, if it means this move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Assumption {
+    /// Strictly read, the text means a step.
+    Drop,
+    Promotion,
 }
 
 impl Written {
     /// The legal moves that fit, at least one, or why there is none. `last` is the move before.
-    pub fn choices(&self, position: &Position, last: Option<Move>) -> Result<Vec<Choice>, String> {
+    /// Whether the game is over is the caller's to ask.
+    pub fn choices(
+        &self,
+        rules: Rules,
+        position: &Position,
+        last: Option<Move>,
+    ) -> Result<Vec<Choice>, String> {
         let turn = position.turn();
-        if let Some(ending) = position.ending() {
-            return Err(format!("the game is over: {} has won", ending.winner()));
-        }
         if let Some(side) = self.side.filter(|&side| side != turn) {
             return Err(format!("it is marked as {side}'s move, but {turn} is to move"));
         }
         let to = self.to.or(last.map(Move::to)).ok_or("同 needs a move before it")?;
         let kind = self.kinds.first().copied().unwrap_or(Kind::Chick);
         let drop = Move::Drop { kind, to };
-        let all = origins(position, kind, to);
+        let all = origins(rules, position, kind, to);
         let steps = |fits: &dyn Fn(Square) -> bool| -> Vec<Move> {
             all.iter().filter(|&&from| fits(from)).map(|&from| Move::Step { from, to }).collect()
         };
@@ -82,10 +82,13 @@ impl Written {
         }
         let (mut choices, mut objection) = (Vec::new(), None);
         for mv in moves {
-            match self.check(position, mv) {
+            match self.check(rules, position, mv) {
                 Ok(after) => {
-                    let lacks_drop_mark = may_drop && has_step && mv == drop;
-                    choices.push(Choice { mv, after, lacks_drop_mark });
+                    let lacks_promotion = self.promotes == Some(false) && position.promotes(mv);
+                    let assumption = (may_drop && has_step && mv == drop)
+                        .then_some(Assumption::Drop)
+                        .or(lacks_promotion.then_some(Assumption::Promotion));
+                    choices.push(Choice { mv, after, assumption });
                 }
                 Err(reason) => objection = objection.or(Some(reason)),
             }
@@ -99,29 +102,7 @@ impl Written {
         Ok(choices)
     }
 
-    /// The position after a chick steps to the far rank and stays a chick, if the text says that.
-    /// The rules forbid it, but Fairy-Stockfish 11.1 plays it.
-    pub fn declining_promotion(&self, position: &Position) -> Option<Position> {
-        let (&Origin::Square(from), Some(to), Some(false)) = (&self.origin, self.to, self.promotes)
-        else {
-            return None;
-        };
-        let step = Move::Step { from, to };
-        let after = position.play(step).ok().filter(|_| position.promotes(step))?;
-        let on_board = after.pieces().map(|(square, mut piece)| {
-            piece.kind = if square == to { Kind::Chick } else { piece.kind };
-            (square, piece)
-        });
-        let in_hand = [Side::Sente, Side::Gote].into_iter().flat_map(|side| {
-            Kind::IN_HAND.into_iter().flat_map(move |kind| {
-                std::iter::repeat_n(Piece { side, kind }, after.in_hand(side, kind).into())
-            })
-        });
-        // Taking the lion ends the game, whatever the chick becomes.
-        Some(Position::new(after.board(), after.turn(), on_board, in_hand).unwrap_or(after))
-    }
-
-    fn check(&self, position: &Position, mv: Move) -> Result<Position, String> {
+    fn check(&self, rules: Rules, position: &Position, mv: Move) -> Result<Position, String> {
         if let Move::Step { from, .. } = mv
             && let Some(piece) = position.piece_at(from)
             && let Some(named) = self.kinds.first()
@@ -131,11 +112,32 @@ impl Written {
         {
             return Err(format!("{from} holds {}'s {}, not the {named}", piece.side, piece.kind));
         }
-        let after = position.play(mv).map_err(|error| error.to_string())?;
-        match (self.promotes, position.promotes(mv)) {
-            (Some(false), true) => Err("a chick that steps to the far rank must promote".into()),
-            (Some(true), false) => Err("only a chick that steps to the far rank promotes".into()),
-            _ => Ok(after),
+        let after = rules.play_on(position, mv).map_err(|error| error.to_string())?;
+        if self.promotes == Some(true) && !position.promotes(mv) {
+            return Err("only a chick that steps to the far rank promotes".into());
         }
+        Ok(after)
+    }
+}
+
+impl Choice {
+    /// The position after it, if a missing promotion mark was meant. The rules forbid that, but
+    /// Fairy-Stockfish 11.1 plays it.
+    pub fn as_written(&self) -> Position {
+        let after = self.after;
+        if self.assumption != Some(Assumption::Promotion) {
+            return after;
+        }
+        let on_board = after.pieces().map(|(square, mut piece)| {
+            piece.kind = if square == self.mv.to() { Kind::Chick } else { piece.kind };
+            (square, piece)
+        });
+        let in_hand = [Side::Sente, Side::Gote].into_iter().flat_map(|side| {
+            Kind::IN_HAND.into_iter().flat_map(move |kind| {
+                std::iter::repeat_n(Piece { side, kind }, after.in_hand(side, kind).into())
+            })
+        });
+        // Taking the lion ends the game, whatever the chick becomes.
+        Position::new(after.board(), after.turn(), on_board, in_hand).unwrap_or(after)
     }
 }

@@ -2,12 +2,12 @@
 
 use crate::{Board, Piece, Position, Side};
 
-use super::outcome::Claim;
-use super::{Transcript, Victory, has_ranks, tags};
+use super::claim::Claim;
+use super::tags;
+use super::transcript::{Transcript, has_ranks};
+use crate::game::Victory;
 use crate::notation::text::quote;
-use crate::notation::{Notation, read_piece_name, read_position};
-
-const SIDE_MARKS: [char; 6] = ['▲', '△', '☗', '☖', '▼', '▽'];
+use crate::notation::{Notation, SIDE_MARKS, read_piece_name, read_position};
 
 /// What `手合割` may say. lishogi's analysis board writes 平手, the label of ordinary shogi.
 const GAME_LABELS: [&str; 5] = ["どうぶつ", "動物", "dobutsu", "doubutsu", "平手"];

@@ -1,8 +1,9 @@
 //! Records in Latin letters: PGN, and the move lists of USI, UCI, Tanaka and clausecker.
 
-use super::outcome::Claim;
+use super::claim::Claim;
 use super::tags::{self, Tags};
-use super::{Transcript, Victory, has_ranks};
+use super::transcript::{Transcript, has_ranks};
+use crate::game::Victory;
 use crate::notation::Notation::{self, Clausecker, Dobutsu, FairyFen, Lishogi, San, Tanaka};
 use crate::notation::{is_position_string, read_position, tanaka};
 
@@ -37,9 +38,7 @@ pub(super) fn read(text: &str, hint: Option<Notation>) -> Result<Transcript, Str
     if tags.any {
         transcript.notations = &[San, FairyFen];
     }
-    let is_mate = transcript.moves.last().is_some_and(|text| text.ends_with('#'));
-    let mate = is_mate.then_some(Claim::MoverLost(Victory::Checkmate));
-    transcript.claim = transcript.claim.map(|claim| tags.refine(claim)).or(mate);
+    transcript.claim = transcript.claim.map(|claim| tags.refine(claim));
     Ok(transcript)
 }
 

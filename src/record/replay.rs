@@ -1,12 +1,11 @@
 //! Plays a transcript's moves. Where the text allows several readings, legality chooses.
 
-use std::collections::HashMap;
-
-use crate::{Board, Position};
-
-use super::{Game, Outcome, Ply, Transcript};
+use super::game::Game;
+use super::transcript::Transcript;
+use crate::game::Conventions;
 use crate::notation::text::{normalise, quote};
-use crate::notation::{Choice, Notation};
+use crate::notation::{Assumption, Choice, Notation};
+use crate::{Board, Error, Position, Result, Rules};
 
 /// The most readings of one record in one notation that are followed at once.
 const WIDEST: usize = 32;
@@ -16,7 +15,7 @@ struct Branch {
     choice: Choice,
     /// Its place among the readings of the ply before.
     parent: usize,
-    /// How many drops it has had to assume.
+    /// How many missing marks it has had to assume.
     assumed: usize,
 }
 
@@ -25,48 +24,47 @@ struct Failure {
     message: String,
 }
 
-pub(super) fn game(transcript: Transcript, hint: Option<Notation>) -> Result<Game, String> {
+pub(super) fn game(transcript: Transcript, rules: Rules, hint: Option<Notation>) -> Result<Game> {
+    if let Some(named) = transcript.rules.filter(|&named| named != rules) {
+        return Err(Error::InvalidArgument(format!(
+            "the record was played under the rules {named}, but the table is of the rules {rules}"
+        )));
+    }
     let start = transcript.start.unwrap_or(Position::start(Board::STANDARD));
     let (notation, choices) = match transcript.moves.is_empty() {
         true => (None, Vec::new()),
-        false => {
-            choose(&transcript, &start, hint).map(|(notation, line)| (Some(notation), line))?
-        }
+        false => choose(&transcript, rules, &start, hint).map(|(it, line)| (Some(it), line))?,
     };
     let Transcript { moves, claim, players, mut notes, .. } = transcript;
-    let mut seen = HashMap::from([(start, 1)]);
-    let mut plies = Vec::new();
-    for (written, Choice { mv, after, lacks_drop_mark }) in moves.into_iter().zip(choices) {
-        if lacks_drop_mark {
-            let ply = plies.len() + 1;
-            notes.push(format!("Ply {ply} is read as a drop, since only then is the rest legal."));
-        }
-        let occurrence = *seen.entry(after).and_modify(|count| *count += 1).or_insert(1);
-        plies.push(Ply { written, mv, after, occurrence });
-    }
-    let mut game = Game { notation, players, start, plies, outcome: Outcome::Unfinished, notes };
-    let third = game.third_occurrence();
-    game.outcome = Outcome::of(&game.last_position(), third.is_some(), claim);
-    if let Some(ply) = third.filter(|&ply| ply < game.plies.len()) {
-        game.notes.push(format!(
-            "A position occurs for the third time at ply {ply}, which draws, but the record plays on."
-        ));
-    }
-    Ok(game)
+    notes.extend((1..).zip(&choices).filter_map(|(ply, choice)| {
+        Some(match choice.assumption? {
+            Assumption::Drop => {
+                format!("Ply {ply} is read as a drop, since only then is the rest legal.")
+            }
+            Assumption::Promotion => {
+                format!("Ply {ply} is read as a promotion, which is compulsory.")
+            }
+        })
+    }));
+    let moves = moves.into_iter().zip(choices.iter().map(|choice| choice.mv));
+    let mut game = Game::from_moves(rules, start, moves, notation, claim)?;
+    notes.append(&mut game.notes);
+    Ok(Game { players, notes, ..game })
 }
 
 /// The one legal reading among all the notations that the transcript may be in.
 fn choose(
     transcript: &Transcript,
+    rules: Rules,
     start: &Position,
     hint: Option<Notation>,
-) -> Result<(Notation, Vec<Choice>), String> {
+) -> Result<(Notation, Vec<Choice>)> {
     let texts = &transcript.moves;
     let mut legal = Vec::new();
     let mut furthest: Option<Failure> = None;
     for &notation in transcript.notations {
         if notation.read_move(&normalise(&texts[0]), start.board()).is_some() {
-            match follow(texts, start, notation) {
+            match follow(texts, rules, start, notation) {
                 Ok(line) => legal.push((notation, line)),
                 Err(failure) if furthest.as_ref().is_some_and(|f| f.ply >= failure.ply) => {}
                 Err(failure) => furthest = Some(failure),
@@ -74,7 +72,7 @@ fn choose(
         }
     }
     let Some((notation, line)) = legal.first() else {
-        return Err(furthest.map_or_else(
+        return Err(Error::IllegalMove(furthest.map_or_else(
             || {
                 format!(
                     "ply 1, {}: it is not a move; a record is KIF, PGN, Japanese book notation, or \
@@ -83,26 +81,33 @@ fn choose(
                 )
             },
             |failure| failure.message,
-        ));
+        )));
     };
     let rival = legal.iter().find_map(|(other, its)| Some((other, its, parting(line, its)?)));
     match (rival, legal.iter().position(|&(notation, _)| Some(notation) == hint)) {
         (None, _) => Ok(legal.swap_remove(0)),
         (_, Some(hinted)) => Ok(legal.swap_remove(hinted)),
-        (Some((other, its, index)), None) => Err(format!(
-            "ply {}, {}: it could mean two things, and the game is legal either way: {} in \
-             {notation} notation, or {} in {other} notation; choose with --notation {notation} or \
-             --notation {other}",
-            index + 1,
-            quote(&texts[index]),
-            describe(start, line, index),
-            describe(start, its, index),
-        )),
+        (Some((other, its, index)), None) => Err(Error::Ambiguous {
+            doubt: format!(
+                "ply {}, {}: it could mean two things, and the game is legal either way: {} in \
+                 {notation} notation, or {} in {other} notation",
+                index + 1,
+                quote(&texts[index]),
+                describe(rules, start, line, index),
+                describe(rules, start, its, index),
+            ),
+            notations: [notation.name(), other.name()],
+        }),
     }
 }
 
 /// The reading in one notation that assumes the fewest unmarked drops.
-fn follow(texts: &[String], start: &Position, notation: Notation) -> Result<Vec<Choice>, Failure> {
+fn follow(
+    texts: &[String],
+    rules: Rules,
+    start: &Position,
+    notation: Notation,
+) -> Result<Vec<Choice>, Failure> {
     let failure = |index: usize, reason: &str| Failure {
         ply: index + 1,
         message: format!("ply {}, {}: {reason}", index + 1, quote(&texts[index])),
@@ -120,11 +125,12 @@ fn follow(texts: &[String], start: &Position, notation: Notation) -> Result<Vec<
         });
         let (mut layer, mut objection) = (Vec::new(), None);
         for (parent, (position, last, assumed)) in tips.into_iter().enumerate() {
-            match written.choices(&position, last) {
+            let going_on = Conventions::refuse_ended(rules, &position);
+            match going_on.and_then(|()| written.choices(rules, &position, last)) {
                 Ok(choices) => layer.extend(choices.into_iter().map(|choice| Branch {
                     choice,
                     parent,
-                    assumed: assumed + usize::from(choice.lacks_drop_mark),
+                    assumed: assumed + usize::from(choice.assumption.is_some()),
                 })),
                 Err(reason) => objection = objection.or(Some(reason)),
             }
@@ -152,8 +158,8 @@ fn follow(texts: &[String], start: &Position, notation: Notation) -> Result<Vec<
     let Some(index) = parting(&line, &rival) else { return Ok(line) };
     let reason = format!(
         "it could mean two things, {} or {}; write which piece moves",
-        describe(start, &line, index),
-        describe(start, &rival, index)
+        describe(rules, start, &line, index),
+        describe(rules, start, &rival, index)
     );
     Err(Failure { ply: layers.len() + 1, ..failure(index, &reason) })
 }
@@ -173,7 +179,7 @@ fn parting(one: &[Choice], other: &[Choice]) -> Option<usize> {
     one.iter().zip(other).position(|(a, b)| a.mv != b.mv)
 }
 
-fn describe(start: &Position, line: &[Choice], index: usize) -> String {
+fn describe(rules: Rules, start: &Position, line: &[Choice], index: usize) -> String {
     let before = index.checked_sub(1).map_or(start, |before| &line[before].after);
-    Notation::Clausecker.mv(before, line[index].mv)
+    Notation::Clausecker.mv(rules, before, line[index].mv)
 }

@@ -2,8 +2,9 @@
 
 use crate::Side;
 
-use super::outcome::Claim;
-use super::{Transcript, Victory};
+use super::claim::Claim;
+use super::transcript::Transcript;
+use crate::game::Victory;
 use crate::notation::read_position;
 use crate::notation::text::quote;
 

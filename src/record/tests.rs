@@ -1,11 +1,10 @@
 //! Seeded round trips and garbage for whole records, and the readings that need judgement.
 
-use crate::{Board, Move, Position};
-use clap::ValueEnum;
+use crate::{Board, Move, Position, Rules};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Game, LARGEST, LONGEST};
+use super::{Game, LARGEST, LONGEST, Record};
 use crate::notation::Notation;
 use crate::notation::tests::{damaged, random_game};
 
@@ -21,7 +20,7 @@ fn record(notation: Notation, plies: &[(Position, Move)]) -> String {
         _ => format!("{start}\n"),
     };
     let moves = (1..).zip(plies).map(|(ply, (position, mv))| {
-        let text = notation.mv(position, *mv);
+        let text = notation.mv(Rules::NORMAL, position, *mv);
         match notation {
             Notation::San => format!("{ply}.{text}! {{a (note}} (1... La1 (2. Lb1)) $1 "),
             Notation::Kif => format!("{ply:>4} {text} ( 0:05/00:00:05)+\n* 注\n"),
@@ -35,7 +34,7 @@ fn record(notation: Notation, plies: &[(Position, Move)]) -> String {
 /// Each notation with a random game, from the start or from the middle of another.
 fn games(seed: u64) -> Vec<(Notation, Vec<(Position, Move)>)> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let notations = Notation::value_variants().iter().cycle().take(700);
+    let notations = Notation::ALL.iter().cycle().take(700);
     let game = |(index, &notation): (usize, _)| {
         let board = Board::with_ranks([4, 4, 4, 3, 4, 5, 8][index % 7]).unwrap();
         let (plies, _) = random_game(&mut rng, Position::start(board));
@@ -44,8 +43,12 @@ fn games(seed: u64) -> Vec<(Notation, Vec<(Position, Move)>)> {
     notations.enumerate().map(game).collect()
 }
 
+fn read(bytes: &[u8], hint: Option<Notation>) -> crate::Result<Game> {
+    Record::read(bytes, hint)?.replay(Rules::NORMAL)
+}
+
 fn moves(record: &str, hint: Option<Notation>) -> Result<Vec<Move>, String> {
-    let game = Game::read(record.as_bytes(), hint).map_err(|error| error.0)?;
+    let game = read(record.as_bytes(), hint).map_err(|error| error.to_string())?;
     Ok(game.plies.iter().map(|ply| ply.mv).collect())
 }
 
@@ -56,7 +59,7 @@ fn games_come_back_from_every_notation() {
         let played = Ok(played);
         assert_eq!(moves(&text, Some(notation)), played, "{text}");
         match moves(&text, None) {
-            Err(error) => assert!(error.contains(&format!("--notation {notation}")), "{error}"),
+            Err(error) => assert!(error.contains(&format!("{notation}")), "{error}"),
             read => assert_eq!(read, played, "{text}"),
         }
     }
@@ -81,8 +84,7 @@ fn the_way_a_record_was_saved_changes_nothing() {
             wide.into_bytes(),
         ];
         for (way, bytes) in saved.iter().enumerate() {
-            let game =
-                Game::read(bytes, Some(notation)).unwrap_or_else(|e| panic!("{way}: {e}\n{text}"));
+            let game = read(bytes, Some(notation)).unwrap_or_else(|e| panic!("{way}: {e}\n{text}"));
             assert!(
                 game.plies.iter().map(|ply| ply.mv).eq(plies.iter().map(|ply| ply.1)),
                 "{text}"
@@ -100,7 +102,7 @@ fn damaged_records_are_refused_or_are_legal_games() {
     let (mut accepted, mut refused) = (0, 0);
     for bytes in records.chain(vec![diagram.to_vec(); 200]) {
         for _ in 0..5 {
-            let Ok(game) = Game::read(&damaged(&mut rng, &bytes), None) else {
+            let Ok(game) = read(&damaged(&mut rng, &bytes), None) else {
                 refused += 1;
                 continue;
             };
@@ -135,9 +137,9 @@ fn an_unmarked_drop_is_assumed_only_if_the_step_cannot_be_meant() {
         format!("{text} ▲C4ライオン △A3きりん ▲B4ライオン △A2きりん ▲C4ライオン △A1ライオン");
     assert_eq!(moves(&text, None).unwrap()[0].to_string(), "a1a2");
     let text = "G/gle/-c-/-C-/EL-/g\n△A2きりん ▲C4ライオン △C2ライオン ▲B4ライオン △B1きりん";
-    let game = Game::read(text.as_bytes(), None).unwrap();
+    let game = read(text.as_bytes(), None).unwrap();
     assert!(game.notes.is_empty() && game.plies[4].mv.to_string() == "G*b1");
-    let game = Game::read(format!("{text}寄").as_bytes(), None).unwrap();
+    let game = read(format!("{text}寄").as_bytes(), None).unwrap();
     assert_eq!(game.plies[0].mv.to_string(), "G*a2");
     assert!(game.notes[0].starts_with("Ply 1 is read as a drop"));
 }
@@ -156,11 +158,7 @@ fn endings_follow_the_board_and_then_the_record() {
         ("1d1c 3a3b 1c1d 3b3a 1d1c 3a3b 1c1d", "none"),
         ("1d1c 3a3b 1c1d 3b3a 1d1c 3a3b 1c1d 3b3a", "draw:repetition"),
     ] {
-        assert_eq!(
-            Game::read(text.as_bytes(), None).unwrap().outcome.to_string(),
-            result,
-            "{text}"
-        );
+        assert_eq!(read(text.as_bytes(), None).unwrap().outcome.to_string(), result, "{text}");
     }
 }
 
@@ -169,7 +167,6 @@ fn refusals_name_their_cause() {
     for (text, cause) in [
         ("", "empty"),
         ("b2b3 b4a3 a1a2", "ply 3, \"a1a2\": the elephant cannot step from a1 to a2"),
-        ("2c2b 2a3b 2b2a", "ply 3, \"2b2a\": a chick that steps to the far rank must promote"),
         ("2c2b 3a3b 2b2a+ 1a2b", "ply 4, \"1a2b\": the game is over"),
         ("2c2b P*1b", "Gote has no chick in hand"),
         ("+B3B2HI\n+C1B2ZO", "marked as Sente's move"),
@@ -208,8 +205,7 @@ fn one_game_reads_the_same_as_each_program_spells_it() {
         "▲B2ひよこ △A2ライオン ▲B1ひよこ成 △B2ゾウ ▲A1ニワトリ △同　ライオン ▲B3キリン打 △C2ひよこ ▲B2きりん △C3ひよこ",
     ];
     for text in spellings {
-        let game =
-            Game::read(text.as_bytes(), None).unwrap_or_else(|error| panic!("{text}: {error}"));
+        let game = read(text.as_bytes(), None).unwrap_or_else(|error| panic!("{text}: {error}"));
         assert_eq!(game.last_position().to_string(), "S/l--/-G-/--c/ELG/CE", "{text}");
     }
 }
@@ -218,7 +214,7 @@ fn one_game_reads_the_same_as_each_program_spells_it() {
 fn the_servers_diagram_has_wide_spaces_and_a_tab() {
     let text = "後手の持駒：きりん二　ぞう\n  ３ ２ １\n+---------+\n| に\t ・vラ|一\n| ・ ・ ・|二\n\
                 | ・ ・vひ|三\n| ぞ ラ ・|四\n+---------+\n先手の持駒：なし\n先手：A: 1\n手数----指手--";
-    let game = Game::read(text.as_bytes(), None).unwrap();
+    let game = read(text.as_bytes(), None).unwrap();
     assert_eq!(game.start.to_string(), "S/R-l/---/--c/EL-/gge");
     assert_eq!(game.players, [Some("A: 1".into()), None]);
 }

@@ -8,6 +8,7 @@ use anyhow::Context as _;
 use dobutsu_solver::Position;
 
 use crate::cli::common::exit::BadInput;
+use crate::cli::common::notation::naming_flag;
 use dobutsu_solver::notation::{Notation, read_position, text};
 
 const LARGEST_POSITION_FILE: usize = 4096;
@@ -25,7 +26,7 @@ pub fn load_position(argument: &str, hint: Option<Notation>) -> anyhow::Result<P
         Err(_) if has_file_extension(path) => {
             return Err(BadInput(format!("there is no file {}", text::quote(argument))).into());
         }
-        Err(error) => return Err(error.into()),
+        Err(error) => return Err(naming_flag(error).into()),
     }
     let bytes = read_input(path, LARGEST_POSITION_FILE)?;
     if bytes.len() > LARGEST_POSITION_FILE {
@@ -36,7 +37,9 @@ pub fn load_position(argument: &str, hint: Option<Notation>) -> anyhow::Result<P
         .into());
     }
     let source = if argument == "-" { "standard input" } else { argument };
-    read_position(&text::decode(&bytes), hint).with_context(|| source.to_owned())
+    read_position(&text::decode(&bytes), hint)
+        .map_err(naming_flag)
+        .with_context(|| source.to_owned())
 }
 
 /// The bytes of a file (`-`: standard input), cut off one byte past the limit.

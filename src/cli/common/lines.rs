@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use dobutsu_solver::notation::text::decode_stream;
 
 /// A line that is not blank, trimmed.
 pub struct Line {
@@ -13,18 +13,17 @@ pub struct Line {
 }
 
 /// Reads UTF-8, or UTF-16 with a byte-order mark as PowerShell writes it, with any line ending.
-pub struct Lines<R> {
-    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+pub struct Lines<'a> {
+    input: BufReader<Box<dyn Read + 'a>>,
     limit: usize,
     number: u64,
     after_return: bool,
 }
 
-impl<R: Read> Lines<R> {
+impl<'a> Lines<'a> {
     /// At most `limit` bytes of a line are ever held.
-    pub fn new(input: R, limit: usize) -> Lines<R> {
-        let decoded =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    pub fn new(input: impl Read + 'a, limit: usize) -> Lines<'a> {
+        let decoded: Box<dyn Read> = Box::new(decode_stream(input));
         Lines { input: BufReader::new(decoded), limit, number: 0, after_return: false }
     }
 

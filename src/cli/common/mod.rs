@@ -4,6 +4,7 @@ pub mod argument;
 mod context;
 pub mod exit;
 pub mod lines;
+pub mod notation;
 pub mod output;
 pub mod progress;
 pub mod resources;

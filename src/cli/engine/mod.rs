@@ -1,46 +1,51 @@
 //! `dobutsu engine`: perfect play over USI or UCI.
 
-mod game;
-mod lines;
-mod protocol;
-mod session;
-
-use std::io;
+use std::sync::mpsc;
+use std::{io, thread};
 
 use anyhow::Context as _;
+use dobutsu_solver::game::engine::{Command, Engine, Inbox};
 
-use self::session::Session;
 use crate::cli::common::Context;
 use crate::cli::common::lines::Lines;
 use crate::cli::common::output::{note, print};
 
-/// Bytes in a command: a `position` with some 200,000 moves.
-const LONGEST_COMMAND: usize = 1 << 20;
+/// Commands that may wait for a search to end, and so that a `stop` can overtake.
+const QUEUED: usize = 16;
 
 #[derive(clap::Args)]
 pub struct Args {}
 
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
-        let mut session = Session::new(context);
+        let mut engine = Engine::new(|board| match board {
+            Some(board) => context.table_for(board),
+            None => context.table(),
+        });
         // Carry on without a table: a GUI shows what the protocol says, but hides this.
-        if let Err(error) = session.check_table() {
+        if let Err(error) = engine.check_table() {
             note(format_args!("warning: {error}"));
         }
-        let mut input = Lines::new(io::stdin().lock(), LONGEST_COMMAND);
-        loop {
-            let line = input.next_line().context("cannot read the input")?;
-            let goes_on = match line.map(|line| line.text) {
-                Some(Some(command)) => session.obey(&command),
-                Some(None) => session.refuse_long_command(LONGEST_COMMAND),
-                None => session.obey("quit"),
-            };
-            print(|out| {
-                session.take_replies().iter().try_for_each(|line| writeln!(out, "{line}"))
-            })?;
-            if !goes_on {
-                return Ok(session.check_table()?);
-            }
+        let (sender, commands) = mpsc::sync_channel(QUEUED);
+        thread::Builder::new().spawn(move || listen(&sender)).context("cannot start a thread")?;
+        for command in commands {
+            let replies = engine.obey(command.context("cannot read the input")?);
+            print(|out| replies.iter().try_for_each(|line| writeln!(out, "{line}")))?;
+        }
+        Ok(engine.check_table()?)
+    }
+}
+
+/// Passes on commands up to `quit`, which the end of the input stands for.
+fn listen(sender: &mpsc::SyncSender<io::Result<Command>>) {
+    let mut input = Lines::new(io::stdin().lock(), Inbox::LONGEST_LINE);
+    let mut inbox = Inbox::default();
+    loop {
+        let line = input.next_line().map(|line| line.map_or(Some("quit".into()), |line| line.text));
+        let command = line.map(|line| inbox.receive(line));
+        let is_last = command.as_ref().map_or(true, Command::is_quit);
+        if sender.send(command).is_err() || is_last {
+            return;
         }
     }
 }

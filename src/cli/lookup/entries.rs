@@ -11,14 +11,14 @@ pub const LONGEST_LINE: usize = 1024;
 /// Eight ranks, the hands and the side to move.
 const MOST_LINES: usize = 10;
 
-pub struct Entries<R> {
-    lines: Lines<R>,
+pub struct Entries<'a> {
+    lines: Lines<'a>,
     /// The line that showed the entry before it to be cut short.
     waiting: Option<Line>,
 }
 
-impl<R: Read> Entries<R> {
-    pub fn new(input: R) -> Entries<R> {
+impl<'a> Entries<'a> {
+    pub fn new(input: impl Read + 'a) -> Entries<'a> {
         Entries { lines: Lines::new(input, LONGEST_LINE), waiting: None }
     }
 

@@ -1,19 +1,19 @@
 //! The JSON of `probe` and `line`, which the web API gives too.
 
-use dobutsu_solver::{Ending, Line, LineEnd, Position, Probe, RatedMove, Value};
+use dobutsu_solver::{Ending, Line, LineEnd, Position, Probe, Rules, Value};
 use serde_json::{Value as Json, json};
 
 use super::steps;
-use dobutsu_solver::notation::Notation;
+use dobutsu_solver::notation::{MoveReport, Notation};
 
-pub fn probe(position: &Position, probe: &Probe, notation: Notation) -> Json {
-    let moves = probe.moves.iter().map(|rated| rated_move(position, rated, notation));
+pub fn probe(rules: Rules, position: &Position, probe: &Probe, notation: Notation) -> Json {
+    let moves = probe.moves.iter().map(|rated| notation.report(rules, position, rated));
     answer(position, probe.value, moves.collect(), notation)
 }
 
-pub fn line(position: &Position, line: &Line, notation: Notation) -> Json {
+pub fn line(rules: Rules, position: &Position, line: &Line, notation: Notation) -> Json {
     let moves =
-        steps(position, &line.moves).map(|(before, rated)| rated_move(before, rated, notation));
+        steps(position, &line.moves).map(|(before, rated)| notation.report(rules, before, rated));
     let mut json = answer(position, line.value, moves.collect(), notation);
     json["end"] = json!(match line.end {
         LineEnd::Won(Ending::Capture(_)) => "capture",
@@ -24,18 +24,7 @@ pub fn line(position: &Position, line: &Line, notation: Notation) -> Json {
     json
 }
 
-/// A move of the position `before`, with its value to the side that plays it.
-pub fn rated_move(before: &Position, rated: &RatedMove, notation: Notation) -> Json {
-    json!({
-        "move": notation.mv(before, rated.mv),
-        "text": Notation::Clausecker.mv(before, rated.mv),
-        "result": rated.value.result(),
-        "plies": rated.value.plies(),
-        "position": notation.position(&rated.after),
-    })
-}
-
-fn answer(position: &Position, value: Value, moves: Vec<Json>, notation: Notation) -> Json {
+fn answer(position: &Position, value: Value, moves: Vec<MoveReport>, notation: Notation) -> Json {
     json!({
         "position": notation.position(position),
         "board": position.board(),

@@ -4,8 +4,9 @@ use dobutsu_solver::{Ending, LineEnd, RatedMove};
 
 use super::{json, steps};
 use crate::cli::common::Context;
+use crate::cli::common::notation::NotationFlag;
 use crate::cli::common::output::{print, print_json};
-use dobutsu_solver::notation::{NotationFlag, text::padded};
+use dobutsu_solver::notation::text::padded;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,12 +25,13 @@ impl Args {
         let notation = self.flag.notation.unwrap_or_default();
         let line = table.line(&position)?;
         if context.json {
-            return print_json(&json::line(&position, &line, notation));
+            return print_json(&json::line(table.rules(), &position, &line, notation));
         }
         print(|out| {
             let start = notation.position_line(&position);
             writeln!(out, "{start}: {} for {}", line.value, position.turn())?;
-            let spelled = |(before, rated): (_, &RatedMove)| notation.mv(before, rated.mv);
+            let spelled =
+                |(before, rated): (_, &RatedMove)| notation.mv(table.rules(), before, rated.mv);
             let texts = padded(steps(&position, &line.moves).map(spelled), 5);
             for ((ply, rated), text) in (1..).zip(&line.moves).zip(texts) {
                 let mover = rated.after.turn().opponent();

@@ -5,9 +5,10 @@ use dobutsu_solver::{Position, Table};
 use super::{diagram, json, stream};
 use crate::cli::common::Context;
 use crate::cli::common::exit::BadInput;
+use crate::cli::common::notation::NotationFlag;
 use crate::cli::common::output::{print, print_json};
 use crate::cli::research::Encoding;
-use dobutsu_solver::notation::{Notation, NotationFlag, text::padded};
+use dobutsu_solver::notation::{Notation, text::padded};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -62,13 +63,16 @@ fn show(
 ) -> anyhow::Result<()> {
     let probe = table.probe(position)?;
     if context.json {
-        return print_json(&json::probe(position, &probe, notation));
+        return print_json(&json::probe(table.rules(), position, &probe, notation));
     }
     print(|out| {
         writeln!(out, "{}", notation.position(position))?;
         diagram::draw(out, position, notation)?;
         writeln!(out, "{} to move: {}", position.turn(), probe.value)?;
-        let texts = padded(probe.moves.iter().map(|rated| notation.mv(position, rated.mv)), 6);
+        let texts = padded(
+            probe.moves.iter().map(|rated| notation.mv(table.rules(), position, rated.mv)),
+            6,
+        );
         let mut rows = texts.iter().zip(&probe.moves);
         rows.try_for_each(|(text, rated)| writeln!(out, "  {text} {}", rated.value))
     })

@@ -10,6 +10,7 @@ use serde_json::json;
 use super::entries::{Entries, LONGEST_LINE};
 use crate::cli::common::Context;
 use crate::cli::common::exit::{BAD_INPUT, BadInput, Status, is_bad_input};
+use crate::cli::common::notation::naming_flag;
 use crate::cli::common::output::{columns, note, write_json};
 use crate::cli::research::Encoding;
 use dobutsu_solver::notation::{Notation, is_position_string, read_position, tanaka};
@@ -32,7 +33,7 @@ pub fn answer(
             let (subject, position) = match encoding {
                 Some(encoding) => (text.clone(), encoding.read(board, &text)?),
                 None => {
-                    let position = read_position(&text, notation)?;
+                    let position = read_position(&text, notation).map_err(naming_flag)?;
                     (subject(&text, &position, notation), Some(position))
                 }
             };

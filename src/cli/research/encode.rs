@@ -7,8 +7,8 @@ use serde_json::json;
 use crate::cli::common::Context;
 use crate::cli::common::argument::load_position;
 use crate::cli::common::exit::BadInput;
+use crate::cli::common::notation::NotationFlag;
 use crate::cli::common::output::{print, print_json};
-use dobutsu_solver::notation::NotationFlag;
 
 const NO_CHUNK: &str = "the lions touch or one is on its far rank, so the rules decide it";
 

@@ -1,20 +1,17 @@
 //! `dobutsu review`: a game record, rated move by move.
 
-mod analysis;
-mod report;
-mod verdict;
+mod text;
 
-use std::borrow::Borrow;
 use std::path::PathBuf;
 
-use dobutsu_solver::{Board, Table};
+use dobutsu_solver::notation::read_position;
+use dobutsu_solver::record::{LARGEST, Record};
+use dobutsu_solver::review::Review;
 
-use self::analysis::Review;
 use crate::cli::common::Context;
 use crate::cli::common::argument::read_input;
+use crate::cli::common::notation::{NotationFlag, naming_flag};
 use crate::cli::common::output::{print, print_json};
-use dobutsu_solver::notation::{Notation, NotationFlag, read_position};
-use dobutsu_solver::record::{Game, LARGEST};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,22 +30,12 @@ impl Args {
             Some(text) if text.contains('\n') || read_position(text, hint).is_ok() => text.into(),
             _ => read_input(&self.file, LARGEST)?,
         };
+        let record = Record::read(&record, hint).map_err(naming_flag)?;
+        let table = context.table_for(record.board())?;
+        let review = Review::new(record.replay(table.rules()).map_err(naming_flag)?, &table)?;
         if context.json {
-            return print_json(&json(&record, hint, |board| Ok(context.table_for(board)?))?);
+            return print_json(&review.report(hint.unwrap_or_default()));
         }
-        let game = Game::read(&record, hint)?;
-        let review = Review::new(&game, &context.table_for(game.start.board())?)?;
-        print(|out| report::write(out, &review, hint.or(game.notation).unwrap_or_default()))
+        print(|out| text::write(out, &review, hint.or(review.game.notation).unwrap_or_default()))
     }
-}
-
-/// What `review --json` prints for a record. `open` gives the table of the record's board.
-pub fn json<T: Borrow<Table>>(
-    record: &[u8],
-    notation: Option<Notation>,
-    open: impl FnOnce(Board) -> anyhow::Result<T>,
-) -> anyhow::Result<serde_json::Value> {
-    let game = Game::read(record, notation)?;
-    let review = Review::new(&game, open(game.start.board())?.borrow())?;
-    Ok(report::json(&review, notation.unwrap_or_default()))
 }

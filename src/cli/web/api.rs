@@ -3,7 +3,6 @@
 use axum::Router;
 use axum::extract::State;
 use axum::routing::{get, post};
-use clap::ValueEnum;
 use dobutsu_solver::{Position, Status};
 use serde::Deserialize;
 
@@ -11,8 +10,9 @@ use super::failure::Failure;
 use super::request::{Answer, Parameters, Upload, answer};
 use super::tables::Tables;
 use crate::cli::lookup::json;
-use crate::cli::review;
 use dobutsu_solver::notation::{Notation, read_position};
+use dobutsu_solver::record::Record;
+use dobutsu_solver::review::{Report, Review};
 
 pub fn routes() -> Router<Tables> {
     Router::new()
@@ -30,11 +30,7 @@ pub struct Question {
 
 impl Question {
     pub fn notation(&self) -> Result<Option<Notation>, Failure> {
-        let Some(name) = &self.notation else { return Ok(None) };
-        Notation::from_str(name, true).map(Some).map_err(|_| {
-            let names = notation_names().join(", ");
-            Failure::bad_input(format!("{name:?} is not a notation; use one of {names}"))
-        })
+        Ok(self.notation.as_deref().map(str::parse).transpose()?)
     }
 
     /// The position, and the notation to answer in.
@@ -48,16 +44,11 @@ impl Question {
     }
 }
 
-pub fn notation_names() -> Vec<String> {
-    let values = Notation::value_variants().iter().filter_map(Notation::to_possible_value);
-    values.map(|value| value.get_name().to_owned()).collect()
-}
-
 async fn probe(State(tables): State<Tables>, Parameters(question): Parameters<Question>) -> Answer {
     let (position, notation) = question.read()?;
     answer(move || {
-        let probe = tables.open(position.board())?.probe(&position)?;
-        Ok(json::probe(&position, &probe, notation))
+        let table = tables.open(position.board())?;
+        Ok(json::probe(table.rules(), &position, &table.probe(&position)?, notation))
     })
     .await
 }
@@ -65,8 +56,8 @@ async fn probe(State(tables): State<Tables>, Parameters(question): Parameters<Qu
 async fn line(State(tables): State<Tables>, Parameters(question): Parameters<Question>) -> Answer {
     let (position, notation) = question.read()?;
     answer(move || {
-        let line = tables.open(position.board())?.line(&position)?;
-        Ok(json::line(&position, &line, notation))
+        let table = tables.open(position.board())?;
+        Ok(json::line(table.rules(), &position, &table.line(&position)?, notation))
     })
     .await
 }
@@ -75,9 +66,15 @@ async fn review(
     State(tables): State<Tables>,
     Parameters(question): Parameters<Question>,
     Upload(record): Upload,
-) -> Answer {
-    let notation = question.notation()?;
-    answer(move || Ok(review::json(&record, notation, |board| tables.open(board))?)).await
+) -> Answer<Report> {
+    let hint = question.notation()?;
+    answer(move || Ok(reviewed(&tables, &record, hint)?.report(hint.unwrap_or_default()))).await
+}
+
+pub fn reviewed(tables: &Tables, record: &[u8], hint: Option<Notation>) -> Result<Review, Failure> {
+    let record = Record::read(record, hint)?;
+    let table = tables.open(record.board())?;
+    Ok(Review::new(record.replay(table.rules())?, &table)?)
 }
 
 #[derive(Deserialize)]

@@ -4,7 +4,6 @@ mod api;
 mod assets;
 mod failure;
 mod guard;
-mod opponent;
 mod page;
 mod request;
 mod serve;

@@ -3,22 +3,18 @@
 use axum::Router;
 use axum::extract::State;
 use axum::routing::{get, post};
-use dobutsu_solver::{Board, Ending, Kind, Piece, Position, Probe, Side, Square};
+use dobutsu_solver::{Board, Kind, Piece, Position, Side, Square};
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
-use super::api::{Question, notation_names};
+use super::api::{Question, reviewed};
 use super::failure::Failure;
-use super::opponent::Opponent;
 use super::request::{Answer, Parameters, Upload, answer};
 use super::tables::Tables;
 use crate::cli::lookup::json;
-use crate::cli::review;
-use dobutsu_solver::game::Judge;
+use dobutsu_solver::game::{History, Judge, Opponent, Outcome, Victory};
 use dobutsu_solver::notation::{Notation, read_position};
-use dobutsu_solver::record::{Game, LARGEST, LONGEST};
-
-const DRAWING_OCCURRENCE: u32 = 3;
+use dobutsu_solver::record::{LARGEST, LONGEST};
 
 pub fn routes() -> Router<Tables> {
     Router::new()
@@ -44,7 +40,7 @@ async fn setup(State(tables): State<Tables>) -> Answer {
             "usual": tables.usual_board(),
             "starts": Board::all().map(start).collect::<Map<_, _>>(),
             "steps": Kind::ALL.into_iter().map(steps).collect::<Map<_, _>>(),
-            "notations": notation_names(),
+            "notations": Notation::ALL,
             "largest": LARGEST,
         }))
     })
@@ -74,21 +70,16 @@ async fn turn(State(tables): State<Tables>, Upload(body): Upload) -> Answer {
         if game.moves.len() > LONGEST {
             return Err(Failure::bad_input(format!("a game has at most {LONGEST} plies")));
         }
-        let mut position = read_position(&game.start, None)?;
-        let table = tables.open(position.board())?;
-        let mut judge = Judge::new(&table, DRAWING_OCCURRENCE);
-        let mut is_repeated = judge.visit(&position)?;
+        let start = read_position(&game.start, None)?;
+        let table = tables.open(start.board())?;
+        let mut history = History::new(table.rules(), start);
         for text in &game.moves {
-            position = position.play(text.parse()?)?;
-            is_repeated = judge.visit(&position)?;
+            history.play(text.parse()?)?;
         }
-        let probe = table.probe(&position)?;
-        let ending = ending(&position, &probe, is_repeated);
-        let reply = match game.opponent {
-            Some(opponent) if ending.is_none() => opponent.choose(&judge, &position)?,
-            _ => None,
-        };
-        let mut json = json::probe(&position, &probe, Notation::default());
+        let (position, ending) = (history.position(), ending(history.outcome()));
+        let mut judge = Judge::new(&table, history)?;
+        let reply = game.opponent.map(|it| it.choose(&mut judge)).transpose()?.flatten();
+        let mut json = json::probe(table.rules(), &position, &judge.probe()?, Notation::default());
         json["ending"] = json!(ending);
         json["reply"] = json!(reply.map(|mv| mv.to_string()));
         Ok(json)
@@ -96,15 +87,15 @@ async fn turn(State(tables): State<Tables>, Upload(body): Upload) -> Answer {
     .await
 }
 
-fn ending(position: &Position, probe: &Probe, is_repeated: bool) -> Option<Json> {
-    let (by, winner) = match position.ending() {
-        Some(Ending::Capture(side)) => ("capture", Some(side)),
-        Some(Ending::Try(side)) => ("try", Some(side)),
-        None if probe.moves.is_empty() => ("no move", Some(position.turn().opponent())),
-        None if is_repeated => ("repetition", None),
-        None => return None,
+fn ending(outcome: Outcome) -> Option<Json> {
+    let by = match outcome {
+        Outcome::Unfinished => return None,
+        Outcome::Repetition => "repetition",
+        Outcome::Won(_, Victory::Capture) => "capture",
+        Outcome::Won(_, Victory::Try) | Outcome::BothTried => "try",
+        _ => "no move",
     };
-    Some(json!({ "by": by, "winner": winner.map(|side| side.to_string()) }))
+    Some(json!({ "by": by, "winner": outcome.winner().map(|side| side.to_string()) }))
 }
 
 /// The API's review, but its positions and played moves are always in our own notation.
@@ -115,8 +106,9 @@ async fn review(
 ) -> Answer {
     let hint = question.notation()?;
     answer(move || {
-        let mut review = review::json(&record, hint, |board| tables.open(board))?;
-        let game = Game::read(&record, hint)?;
+        let reviewed = reviewed(&tables, &record, hint)?;
+        let mut review = json!(reviewed.report(hint.unwrap_or_default()));
+        let game = reviewed.game;
         review["start"] = json!(game.start);
         for (index, ply) in game.plies.iter().enumerate() {
             review["moves"][index]["move"] = json!(ply.mv.to_string());

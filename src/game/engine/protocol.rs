@@ -1,14 +1,13 @@
 //! Where USI and UCI differ.
 
-use dobutsu_solver::Value;
-
-use dobutsu_solver::notation::Notation;
+use crate::Value;
+use crate::notation::Notation;
 
 /// The most lines that `MultiPV` offers, which is more than any position has moves.
-pub const MOST_LINES: usize = 500;
+pub(super) const MOST_LINES: usize = 500;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Protocol {
+pub(super) enum Protocol {
     Usi,
     Uci,
 }
@@ -59,7 +58,7 @@ impl Protocol {
 }
 
 /// Whose letters a USI `position` command uses, if it shows that.
-pub fn letters_in(words: &[&str]) -> Option<Notation> {
+pub(super) fn letters_in(words: &[&str]) -> Option<Notation> {
     words.iter().rev().find_map(|word| {
         let letters = if word.contains('/') { word } else { word.split_once('*')?.0 };
         let is_lishogi = letters.contains(['K', 'k', 'R', 'B', 'P']);

@@ -1,0 +1,139 @@
+//! Rates moves within a game, where a repetition can draw what the table calls won.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::conventions::is_exposed;
+use super::history::History;
+use super::outcome::{Outcome, Victory};
+use super::search::{NearestTraps, Search};
+use super::values::Values;
+use crate::{Ending, Error, Line, LineEnd, Move, Probe, RatedMove, Result, Table, Value};
+
+/// Answers as a [`Table`] does, but for a game's present position and with its history.
+///
+/// A move is a draw if it brings about the drawing occurrence, or lets a losing opponent do so at
+/// once. A review rates moves in the same way, so the two always agree.
+pub struct Judge<'a> {
+    values: Values<'a>,
+    history: History,
+    traps: NearestTraps,
+    stop: &'a dyn Fn() -> bool,
+}
+
+impl<'a> Judge<'a> {
+    /// A judge of a game that is played under the table's rules.
+    pub fn new(table: &'a Table, history: History) -> Result<Judge<'a>> {
+        let (rules, conventions) = (table.rules(), history.conventions());
+        if history.rules() != rules {
+            return Err(Error::InvalidArgument(format!(
+                "the game is played under the rules {}, but the table is of the rules {rules}",
+                history.rules()
+            )));
+        }
+        let mut values = Values { lookup: table.lookup(), rules, conventions };
+        let mut traps = NearestTraps::NONE;
+        for trap in history.traps() {
+            traps.add(trap, values.value(trap)?);
+        }
+        Ok(Judge { values, history, traps, stop: &|| false })
+    }
+
+    /// Has it ask `stop` as it works. Once that is true, an [`Opponent`](super::Opponent) moves on
+    /// what it has found so far, and [`Judge::line`] fails with [`Error::Cancelled`].
+    pub fn until(self, stop: &'a dyn Fn() -> bool) -> Judge<'a> {
+        Judge { stop, ..self }
+    }
+
+    /// The game so far.
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// As [`History::play`].
+    pub fn play(&mut self, mv: Move) -> Result<()> {
+        self.history.play(mv)?;
+        self.values.conventions = self.history.conventions();
+        let position = self.history.position();
+        if self.history.is_trap(&position) {
+            self.traps.add(&position, self.values.value(&position)?);
+        }
+        Ok(())
+    }
+
+    /// The present position's value, and every move with its value. A finished game has no moves.
+    pub fn probe(&mut self) -> Result<Probe> {
+        if self.history.outcome() == Outcome::Repetition {
+            return Ok(Probe { value: Value::Draw, moves: Vec::new() });
+        }
+        let moves = self.rate(0)?;
+        let value = moves.first().map_or_else(|| self.table_value(), |best| Ok(best.value))?;
+        Ok(Probe { value, moves })
+    }
+
+    /// Best play to the end of the game, or until a position repeats.
+    pub fn line(&mut self) -> Result<Line> {
+        let Probe { value, moves } = self.probe()?;
+        let (moves, outcome) = match moves.first() {
+            Some(&first) => self.continuation(first)?,
+            None => (moves, self.history.outcome()),
+        };
+        let end = match outcome {
+            Outcome::Unfinished => return Err(Error::Cancelled),
+            Outcome::Won(side, Victory::Try) => LineEnd::Won(Ending::Try(side)),
+            Outcome::Won(side, Victory::Capture) => LineEnd::Won(Ending::Capture(side)),
+            Outcome::Won(..) | Outcome::Stalemate => LineEnd::NoMove,
+            _ => LineEnd::Repetition,
+        };
+        Ok(Line { value, moves, end })
+    }
+
+    /// The present position's value as if it had no history.
+    pub(crate) fn table_value(&mut self) -> Result<Value> {
+        self.values.value(&self.history.position())
+    }
+
+    /// Every move, best first, even after a repetition. Each is checked against the replies to it,
+    /// and further for as long as about `probes` look-ups last.
+    pub(crate) fn rate(&mut self, probes: usize) -> Result<Vec<RatedMove>> {
+        let mut moves = self.values.moves(&self.history.position())?;
+        let mut search = Search::new(&mut self.values, &self.history, self.traps, self.stop);
+        for rated in &mut moves {
+            rated.value = search.value(rated, probes)?;
+        }
+        moves.sort_by_key(|rated| {
+            let seen = i64::from(self.history.occurrences(&rated.after));
+            let staleness = if rated.value < Value::Draw { -seen } else { seen };
+            (Reverse(rated.value), is_exposed(self.values.rules, &rated.after), staleness)
+        });
+        Ok(moves)
+    }
+
+    /// Best play after a move, and its end, which is [`Outcome::Unfinished`] if it was stopped.
+    pub(super) fn continuation(&mut self, first: RatedMove) -> Result<(Vec<RatedMove>, Outcome)> {
+        let kept = (self.history.clone(), self.traps);
+        let line = self.play_out(first);
+        (self.history, self.traps) = kept;
+        line
+    }
+
+    fn play_out(&mut self, first: RatedMove) -> Result<(Vec<RatedMove>, Outcome)> {
+        let (mut line, mut last) = (Vec::new(), first);
+        let mut visited = HashSet::from([self.history.position()]);
+        loop {
+            line.push(last);
+            self.play(last.mv)?;
+            match self.history.outcome() {
+                Outcome::Unfinished if !visited.insert(last.after) => {
+                    return Ok((line, Outcome::Repetition));
+                }
+                Outcome::Unfinished if !(self.stop)() => {}
+                outcome => return Ok((line, outcome)),
+            }
+            let moves = self.rate(0)?;
+            // Of equal draws, one that repeats keeps the line short.
+            let draws = moves.iter().take_while(|rated| rated.value == Value::Draw);
+            last = *draws.min_by_key(|rated| !visited.contains(&rated.after)).unwrap_or(&moves[0]);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! The table's values under a game's conventions, without its history.
+
+use std::cmp::Reverse;
+
+use super::conventions::{Conventions, is_exposed};
+use crate::{Lookup, Move, Position, RatedMove, Result, Rules, Side, Value};
+
+pub(super) struct Values<'a> {
+    pub lookup: Lookup<'a>,
+    pub rules: Rules,
+    pub conventions: Conventions,
+}
+
+impl Values<'_> {
+    /// Only a doubted try differs from the table. Letting it happen is never best, since the lion
+    /// could be captured instead, so no other value depends on it.
+    pub fn value(&mut self, position: &Position) -> Result<Value> {
+        if !self.conventions.doubts_try(self.rules, position) {
+            return self.lookup.value(position);
+        }
+        Ok(match self.conventions.ending(self.rules, position).map(|ending| ending.winner()) {
+            Some(Some(side)) if side == position.turn() => Value::Win(0),
+            Some(Some(_)) => Value::Loss(0),
+            Some(None) => Value::Draw,
+            None if is_exposed(self.rules, position) => Value::Win(1),
+            None => {
+                let best = self.moves(position)?.first().map(|rated| rated.value);
+                best.unwrap_or(self.rules.value_without_a_move())
+            }
+        })
+    }
+
+    pub fn rate(&mut self, position: &Position, mv: Move) -> Result<RatedMove> {
+        let after = position.after(mv);
+        Ok(RatedMove { mv, value: self.value(&after)?.for_previous_mover(), after })
+    }
+
+    /// Every move, best first.
+    pub fn moves(&mut self, position: &Position) -> Result<Vec<RatedMove>> {
+        let moves = self.conventions.moves(self.rules, position).into_iter();
+        let mut moves = moves.map(|mv| self.rate(position, mv)).collect::<Result<Vec<_>>>()?;
+        moves.sort_by_key(|rated| (Reverse(rated.value), rated.mv));
+        Ok(moves)
+    }
+}
+
+/// Who wins, and in how many plies, when `side` has this value.
+pub(crate) fn winner(side: Side, value: Value) -> Option<(Side, u16)> {
+    value.plies().map(|plies| (if value > Value::Draw { side } else { side.opponent() }, plies))
+}
