@@ -6,20 +6,12 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Job, Simd, WordChoice};
+use super::intrinsics::{PACK, SPREAD, checked, join_words, split_words};
+use super::operations::{Job, Simd, WordChoice};
 use crate::index::Cell;
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx2(());
-
-/// Runs intrinsics that take and give values, never pointers.
-macro_rules! checked {
-    ($($intrinsics:tt)*) => {
-        // SAFETY: `self` exists only if `detect` found the features, and no memory is accessed.
-        unsafe { $($intrinsics)* }
-    };
-}
-pub(super) use checked;
 
 impl Avx2 {
     pub fn detect() -> Option<Avx2> {
@@ -49,34 +41,6 @@ impl Avx2 {
         let indices = cast([entry(a), entry(b), entry(c), entry(d)]);
         checked!(_mm256_shuffle_epi8(bits, _mm256_or_si256(indices, cast([0, ODD, 0, ODD]))))
     }
-}
-
-/// Byte shuffles that pack a word's chosen bytes together, and that spread them out again.
-static SHUFFLES: [[u64; 256]; 2] = {
-    let mut tables = [[0; 256]; 2];
-    let mut chosen = 0;
-    while chosen < 256 {
-        // An index with its top bit set gives zero.
-        let (mut pack, mut spread) = ([0x80; 8], [0x80; 8]);
-        let (mut byte, mut packed) = (0, 0);
-        while byte < 8 {
-            if chosen >> byte & 1 == 1 {
-                (pack[packed], spread[byte]) = (byte as u8, packed as u8);
-                packed += 1;
-            }
-            byte += 1;
-        }
-        tables[0][chosen] = u64::from_le_bytes(pack);
-        tables[1][chosen] = u64::from_le_bytes(spread);
-        chosen += 1;
-    }
-    tables
-};
-
-/// Where a word's chosen bytes start once packed.
-#[inline(always)]
-fn packed_start(chosen: u32, word: usize) -> usize {
-    (chosen & ((1 << (8 * word)) - 1)).count_ones() as usize
 }
 
 impl Simd for Avx2 {
@@ -150,17 +114,12 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn compress(self, bits: __m256i, chosen: u32, out: &mut [u8; 32]) {
-        let words: [[u8; 8]; 4] = cast(self.shuffle_words(bits, &SHUFFLES[0], chosen));
-        for (word, bytes) in words.iter().enumerate() {
-            out[packed_start(chosen, word)..][..8].copy_from_slice(bytes);
-        }
+        join_words(cast(self.shuffle_words(bits, &PACK, chosen)), chosen, out);
     }
 
     #[inline(always)]
     fn expand(self, packed: &[u8; 32], chosen: u32) -> __m256i {
-        let word =
-            |word| bytemuck::pod_read_unaligned::<u64>(&packed[packed_start(chosen, word)..][..8]);
-        self.shuffle_words(cast([word(0), word(1), word(2), word(3)]), &SHUFFLES[1], chosen)
+        self.shuffle_words(cast(split_words(packed, chosen)), &SPREAD, chosen)
     }
 
     #[inline(always)]

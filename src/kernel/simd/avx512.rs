@@ -7,8 +7,9 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::avx2::{Avx2, checked};
-use super::{Job, Simd, WordChoice};
+use super::avx2::Avx2;
+use super::intrinsics::checked;
+use super::operations::{Job, Simd, WordChoice};
 use crate::index::Cell;
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! The vector operations in plain 64-bit arithmetic.
 
-use super::{Simd, WordChoice};
+use super::operations::{Simd, WordChoice};
 use crate::index::Cell;
 
 #[derive(Clone, Copy)]
