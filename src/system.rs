@@ -7,20 +7,33 @@ use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 /// The largest resident size seen, for systems that do not keep the peak.
 static LARGEST_SEEN: AtomicU64 = AtomicU64::new(0);
 
-/// Half of the memory that is available, within a container's limit and the address-space limit.
+/// What a 32-bit process can count on: Windows gives it 2 GiB of addresses, and Linux 3 or 4.
+const ADDRESSES_ON_32_BITS: u64 = 2 << 30;
+
+/// Half of the memory that is available, within a container's limit and the address space.
 pub(crate) fn default_budget() -> u64 {
     let available = System::new().map_or(0, |mut system| {
         system.refresh_memory();
-        system.available_memory()
+        if cfg!(target_vendor = "apple") {
+            // There, `available_memory` includes the pages that other programs are using.
+            system.total_memory().saturating_sub(system.used_memory())
+        } else {
+            system.available_memory()
+        }
     });
     let container = this_process(Process::cgroup_limits).flatten();
     // A container's page cache counts as used, but gives way; its processes' memory does not.
     let in_container = container.map(|limits| limits.total_memory.saturating_sub(limits.rss));
     #[cfg(unix)]
-    let address_space = rustix::process::getrlimit(rustix::process::Resource::As).current;
+    let address_limit = rustix::process::getrlimit(rustix::process::Resource::As).current;
     #[cfg(not(unix))]
-    let address_space = None;
-    [in_container, address_space].into_iter().flatten().fold(available, u64::min) / 2
+    let address_limit = None;
+    half_within(available, [in_container, address_limit])
+}
+
+fn half_within(available: u64, limits: [Option<u64>; 2]) -> u64 {
+    let addresses = cfg!(target_pointer_width = "32").then_some(ADDRESSES_ON_32_BITS);
+    limits.into_iter().chain([addresses]).flatten().fold(available, u64::min) / 2
 }
 
 /// This process's resident size.
@@ -46,4 +59,26 @@ fn this_process<T>(read: impl FnOnce(&Process) -> T) -> Option<T> {
     let only_memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, only_memory);
     system.process(pid).map(read)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const GIB: u64 = 1 << 30;
+
+    #[test]
+    fn the_default_budget_is_half_of_the_tightest_limit() {
+        assert_eq!(half_within(GIB, [Some(4 * GIB), None]), GIB / 2);
+        assert_eq!(half_within(16 * GIB, [Some(4 * GIB), Some(GIB)]), GIB / 2);
+        let unlimited = if usize::BITS == 32 { GIB } else { 8 * GIB };
+        assert_eq!(half_within(16 * GIB, [None, None]), unlimited);
+    }
+
+    #[test]
+    fn the_default_budget_can_be_mapped() {
+        let budget = usize::try_from(default_budget()).unwrap();
+        assert!(budget > 0);
+        memmap2::MmapMut::map_anon(budget).unwrap();
+    }
 }
