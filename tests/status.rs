@@ -66,7 +66,7 @@ fn it_follows_a_solve_from_running_through_interrupted_to_done() {
     });
     let (interrupted, text) = status(dir, "interrupted");
     assert_eq!((&interrupted["ply"], &interrupted["memory_used"]), (&5.into(), &Json::Null));
-    assert!(text.contains("`dobutsu solve` resumes"), "{text}");
+    assert!(text.contains("` resumes it"), "{text}");
 
     dobutsu(dir).arg("solve").assert().success();
     let (done, text) = status(dir, "done");

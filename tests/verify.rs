@@ -142,7 +142,8 @@ fn each_damaged_file_is_named_and_the_cures_work() {
     let (report, message) = failed(dir, &["--full"]);
     assert_eq!(names(&report["damaged"]), expected);
     assert_eq!((&report["digest"], &report["derived"]), (&Json::Null, &0.into()));
-    assert!(message.contains("`dobutsu solve` and then `dobutsu stats --reachable`"), "{message}");
+    assert!(message.contains("`dobutsu solve --board 3x3"), "{message}");
+    assert!(message.contains("` and then `dobutsu stats --reachable"), "{message}");
 
     expected.insert(0, "table.dbs".into());
     edit(&dir.join("table.dbs"), |bytes| bytes[100] ^= 1);

@@ -16,14 +16,19 @@ use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::common::Context;
+use self::common::{Context, advice, allocator, exit};
 
 /// Runs a command line, whose first word is the program's name, and gives its exit status. It
 /// never ends the process, which may be another program's.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    match Cli::try_parse_from(arguments) {
-        Ok(cli) => common::exit::report(cli.run()),
-        Err(usage) => common::exit::report_usage(&usage),
+    allocator::fit_address_space();
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    match Cli::try_parse_from(&arguments) {
+        Ok(Cli { command, context }) => {
+            let outcome = command.run(&context, &arguments);
+            exit::report(outcome, |error| advice::explain(error, &context))
+        }
+        Err(usage) => exit::report_usage(&usage),
     }
 }
 
@@ -62,18 +67,18 @@ enum Command {
     Manual(manual::Command),
 }
 
-impl Cli {
-    fn run(self) -> anyhow::Result<()> {
-        match self.command {
-            Command::Solve(command) => command.run(&self.context),
-            Command::Inspect(command) => command.run(&self.context),
-            Command::Lookup(command) => command.run(&self.context),
-            Command::Research(command) => command.run(&self.context),
-            Command::Review(args) => args.run(&self.context),
-            Command::Engine(args) => args.run(&self.context),
+impl Command {
+    fn run(self, context: &Context, arguments: &[OsString]) -> anyhow::Result<()> {
+        match self {
+            Command::Solve(command) => command.run(context, arguments),
+            Command::Inspect(command) => command.run(context),
+            Command::Lookup(command) => command.run(context),
+            Command::Research(command) => command.run(context),
+            Command::Review(args) => args.run(context),
+            Command::Engine(args) => args.run(context),
             #[cfg(feature = "serve")]
-            Command::Web(command) => command.run(&self.context),
-            Command::Manual(command) => command.run(&self.context, Cli::command()),
+            Command::Web(command) => command.run(context),
+            Command::Manual(command) => command.run(context, Cli::command()),
         }
     }
 }

@@ -5,6 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 use dobutsu_solver::{Board, Error, Result, Table, board_in, default_dir};
 
+/// Tells the advice about a missing table which board was wanted.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot look up a {0} position")]
+pub struct LookingUp(pub Board);
+
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Common options")]
 pub struct Context {
@@ -51,17 +56,20 @@ impl Context {
     }
 
     /// The table that answers positions of this board.
-    pub fn table_for(&self, board: Board) -> Result<Table> {
+    pub fn table_for(&self, board: Board) -> anyhow::Result<Table> {
         if let Some(chosen) = self.board.filter(|&chosen| chosen != board) {
-            return Err(Error::InvalidPosition(format!(
-                "the position is on the {board} board, but --board says {chosen}"
-            )));
+            let conflict =
+                format!("the position is on the {board} board, but --board says {chosen}");
+            return Err(Error::InvalidPosition(conflict).into());
         }
         let dir = self.dir_for(board)?;
-        let table = Table::open(&dir)?;
+        let table = Table::open(&dir).map_err(|error| match error {
+            Error::NoTable { .. } => anyhow::Error::new(error).context(LookingUp(board)),
+            error => error.into(),
+        })?;
         match table.board() {
             held if held == board => Ok(table),
-            held => Err(Error::WrongBoard { dir, held, wanted: board }),
+            held => Err(Error::WrongBoard { dir, held, wanted: board }.into()),
         }
     }
 }

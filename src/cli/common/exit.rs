@@ -25,7 +25,8 @@ pub fn is_bad_input(error: &anyhow::Error) -> bool {
     })
 }
 
-pub fn report(outcome: anyhow::Result<()>) -> u8 {
+/// `explain` words the error.
+pub fn report(outcome: anyhow::Result<()>, explain: impl Fn(&anyhow::Error) -> String) -> u8 {
     let Err(error) = outcome else { return 0 };
     if let Some(&Status(status)) = error.downcast_ref() {
         return status;
@@ -34,12 +35,16 @@ pub fn report(outcome: anyhow::Result<()>) -> u8 {
     if kinds.into_iter().any(|kind| kind == ErrorKind::BrokenPipe) {
         return 0;
     }
-    note(format_args!("error: {error:#}"));
+    note(format_args!("error: {}", explain(&error)));
     if is_bad_input(&error) { BAD_INPUT } else { FAILURE }
 }
 
 /// Prints the help, the version or a mistake in the arguments.
 pub fn report_usage(usage: &clap::Error) -> u8 {
+    if usage.use_stderr() {
+        note(usage.render().to_string().trim_end());
+        return BAD_INPUT;
+    }
     let _ = usage.print().and_then(|()| io::stdout().flush());
-    if usage.use_stderr() { BAD_INPUT } else { 0 }
+    0
 }

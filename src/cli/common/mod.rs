@@ -1,13 +1,18 @@
 //! What every command shares.
 
+pub mod advice;
+pub mod allocator;
 pub mod argument;
 mod context;
+pub mod destination;
 pub mod exit;
+pub mod harmless;
 pub mod lines;
 pub mod notation;
 pub mod output;
 pub mod progress;
 pub mod resources;
 pub mod signals;
+mod table_files;
 
 pub use context::Context;

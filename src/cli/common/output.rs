@@ -8,9 +8,16 @@ use bytesize::ByteSize;
 use dobutsu_solver::Value;
 use serde::Serialize;
 
+use super::harmless::{Harmless, harmless};
+
+/// Standard output, for text. It must be flushed.
+pub fn stdout() -> impl Write {
+    BufWriter::new(Harmless(io::stdout().lock()))
+}
+
 /// Lets `write` print results, and reports a failure to deliver them.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = stdout();
     write(&mut out).and_then(|()| out.flush()).context("cannot write the output")
 }
 
@@ -26,7 +33,7 @@ pub fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()>
 
 /// Prints a line to standard error. If that fails there is nowhere left to say so.
 pub fn note(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    let _ = writeln!(io::stderr(), "{}", harmless(&line.to_string()));
 }
 
 /// A value as two columns: `win<TAB>3`, or `draw<TAB>-`.

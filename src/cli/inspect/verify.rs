@@ -11,6 +11,7 @@ use dobutsu_solver::{Cure, Event, Verification, Verifier};
 use serde::Serialize;
 
 use crate::cli::common::Context;
+use crate::cli::common::advice::Place;
 use crate::cli::common::output::{grouped, print, print_json, time_span};
 use crate::cli::common::progress::Meter;
 use crate::cli::common::resources::Resources;
@@ -73,7 +74,7 @@ impl Args {
             print(|out| self.describe(out, &report))
         };
         // A closed pipe must not turn a failed check into a success.
-        if report.ok { printed } else { Err(verdict(&report.found, &dir)) }
+        if report.ok { printed } else { Err(verdict(&report.found, &dir, context)) }
     }
 
     fn verifier(&self, dir: &Path, seed: Option<u64>) -> Verifier {
@@ -122,7 +123,7 @@ impl Args {
 }
 
 /// Names the files at fault, and the way out.
-fn verdict(found: &Verification, dir: &Path) -> anyhow::Error {
+fn verdict(found: &Verification, dir: &Path, context: &Context) -> anyhow::Error {
     let damaged = found.damaged.iter().map(|damage| &damage.file);
     let mut files: Vec<_> = damaged.chain(found.examples.iter().map(|wrong| &wrong.file)).collect();
     files.sort();
@@ -133,15 +134,16 @@ fn verdict(found: &Verification, dir: &Path) -> anyhow::Error {
         names.push(format!("and {} more", files.len() - MOST_NAMED));
     }
     let needs = |cure| found.damaged.iter().any(|damage| damage.cure == cure);
+    let place = Place::new(context, dir, Some(found.board));
+    let [solve, restart, reach] =
+        ["solve", "solve --restart", "stats --reachable"].map(|words| place.command(words));
     let cure = if found.wrong > 0 || needs(Cure::Restart) {
-        "its checksums do not show this, so make it again with `dobutsu solve --restart`"
+        format!("its checksums do not show this, so make it again with {restart}")
     } else {
         match (needs(Cure::Solve), needs(Cure::Reach)) {
-            (true, true) => {
-                "run `dobutsu solve` and then `dobutsu stats --reachable` to rebuild it"
-            }
-            (false, true) => "run `dobutsu stats --reachable` to rebuild that file",
-            _ => "run `dobutsu solve` on that directory to rebuild it",
+            (true, true) => format!("run {solve} and then {reach} to rebuild it"),
+            (false, true) => format!("run {reach} to rebuild that file"),
+            _ => format!("run {solve} to rebuild it"),
         }
     };
     anyhow!("the table in {} is damaged ({}); {cure}", dir.display(), names.join(", "))

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::entries::{Entries, LONGEST_LINE};
 use crate::cli::common::Context;
+use crate::cli::common::advice::explain;
 use crate::cli::common::exit::{BAD_INPUT, BadInput, Status, is_bad_input};
 use crate::cli::common::notation::naming_flag;
 use crate::cli::common::output::{columns, note, write_json};
@@ -21,8 +22,7 @@ pub fn answer(
     notation: Option<Notation>,
 ) -> anyhow::Result<()> {
     let mut tables = Tables { context, open: HashMap::new() };
-    // A named directory without a table is one error, not one for each line.
-    let board = super::board_of_codes(context)?;
+    let codes = encoding.map(|e| anyhow::Ok((e, super::board_of_codes(context)?))).transpose()?;
     let mut lines = Entries::new(io::stdin().lock());
     let mut out = BufWriter::new(io::stdout().lock());
     let mut any_bad = false;
@@ -30,8 +30,8 @@ pub fn answer(
         let too_long =
             || BadInput(format!("longer than {LONGEST_LINE} bytes; give one position a line"));
         let answered = line.text.ok_or_else(|| too_long().into()).and_then(|text| {
-            let (subject, position) = match encoding {
-                Some(encoding) => (text.clone(), encoding.read(board, &text)?),
+            let (subject, position) = match codes {
+                Some((encoding, board)) => (text.clone(), encoding.read(board, &text)?),
                 None => {
                     let position = read_position(&text, notation).map_err(naming_flag)?;
                     (subject(&text, &position, notation), Some(position))
@@ -43,7 +43,7 @@ pub fn answer(
         });
         match answered {
             Err(error) if is_bad_input(&error) && !tables.has_none(&error) => {
-                note(format_args!("line {}: {error:#}", line.number));
+                note(format_args!("line {}: {}", line.number, explain(&error, context)));
                 any_bad = true;
             }
             answered => answered?,
@@ -97,13 +97,12 @@ struct Tables<'a> {
 }
 
 impl Tables<'_> {
-    fn value(&mut self, position: &Position) -> dobutsu_solver::Result<Value> {
-        match self.open.entry(position.board()) {
-            Entry::Occupied(table) => table.get().value(position),
-            Entry::Vacant(place) => {
-                place.insert(self.context.table_for(position.board())?).value(position)
-            }
-        }
+    fn value(&mut self, position: &Position) -> anyhow::Result<Value> {
+        let table = match self.open.entry(position.board()) {
+            Entry::Occupied(table) => table.into_mut(),
+            Entry::Vacant(place) => place.insert(self.context.table_for(position.board())?),
+        };
+        Ok(table.value(position)?)
     }
 
     /// Whether the error is that the usual board is unsolved and no line has been answered, so

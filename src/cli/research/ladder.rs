@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::job;
 use crate::cli::common::Context;
+use crate::cli::common::advice::explain;
 use crate::cli::common::output::{disk_size, grouped, note, print, print_json};
 use crate::cli::common::resources::Resources;
 
@@ -21,7 +22,8 @@ impl Args {
         let board = context.board.or(board_in(&dir)?).unwrap_or(Board::STANDARD);
         let table = match Table::open(&dir) {
             Err(error @ (Error::NoTable { .. } | Error::Unfinished { .. })) => {
-                note(format_args!("the reachable count is left out: {error}"));
+                let reason = explain(&error.into(), context);
+                note(format_args!("the reachable count is left out: {reason}"));
                 None
             }
             table => Some(table?),

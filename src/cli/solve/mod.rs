@@ -3,6 +3,7 @@
 mod plan;
 mod run;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::Subcommand;
@@ -20,9 +21,9 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+    pub fn run(self, context: &Context, arguments: &[OsString]) -> anyhow::Result<()> {
         match self {
-            Command::Solve(args) => args.run(context),
+            Command::Solve(args) => args.run(context, arguments),
             Command::Plan(args) => args.run(context),
         }
     }

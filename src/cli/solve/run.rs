@@ -1,5 +1,6 @@
 //! `dobutsu solve`.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
@@ -8,6 +9,7 @@ use dobutsu_solver::{Error, Kernel, Position, Status, Summary};
 use serde_json::json;
 
 use crate::cli::common::Context;
+use crate::cli::common::advice::Place;
 use crate::cli::common::exit::BadInput;
 use crate::cli::common::output::{
     disk_size, grouped, memory_size, note, print, print_json, time_span,
@@ -43,8 +45,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+    pub fn run(self, context: &Context, arguments: &[OsString]) -> anyhow::Result<()> {
         let (dir, solver) = super::solver(context, self.resources)?;
+        // A restart may delete all that says which solve this is.
+        let place = Place::new(context, &dir, None);
         let interrupt = Interrupt::catch()?;
         let solver = solver
             .kernel(self.kernel.unwrap_or_else(Kernel::fastest))
@@ -61,10 +65,10 @@ impl Args {
             Ok(summary) => print(|out| describe(out, &summary, &dir)),
             Err(Error::Cancelled) => {
                 let reached = Status::read(&dir).map(|status| format!(" after ply {}", status.ply));
-                let but = if self.restart { " without --restart" } else { "" };
                 note(format_args!(
-                    "stopped{}; to resume, run the same `dobutsu solve` again{but}",
-                    reached.unwrap_or_default()
+                    "stopped{}; to resume, run {}",
+                    reached.unwrap_or_default(),
+                    place.resuming(arguments)
                 ));
                 Err(interrupt.status().into())
             }
@@ -72,7 +76,8 @@ impl Args {
                 Err(BadInput(format!("{error}, or pass --ignore-disk-space")).into())
             }
             Err(error @ Error::Io { .. }) => Err(anyhow::anyhow!(
-                "{error}\nonce that is mended, `dobutsu solve` resumes where it stopped"
+                "{error}\nonce that is mended, {} resumes where it stopped",
+                place.resuming(arguments)
             )),
             Err(error) => Err(error.into()),
         }

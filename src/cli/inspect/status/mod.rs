@@ -14,6 +14,7 @@ use dobutsu_solver::{State, Status};
 use self::filter::{Hand, Lions};
 use self::screen::Screen;
 use crate::cli::common::Context;
+use crate::cli::common::advice::Place;
 use crate::cli::common::output::print_json;
 
 const REDRAW_EVERY: Duration = Duration::from_millis(500);
@@ -49,7 +50,7 @@ impl Args {
                 self.select_chunks(&mut status)?;
                 print_json(&status)?;
             } else {
-                screen.show(&self.describe(status, &dir)?, is_last)?;
+                screen.show(&self.describe(status, &dir, context)?, is_last)?;
             }
             if is_last {
                 return Ok(());
@@ -75,8 +76,14 @@ impl Args {
         Ok(())
     }
 
-    fn describe(&self, mut status: Status, dir: &Path) -> anyhow::Result<Vec<String>> {
-        let mut lines = summary::lines(&status, dir);
+    fn describe(
+        &self,
+        mut status: Status,
+        dir: &Path,
+        context: &Context,
+    ) -> anyhow::Result<Vec<String>> {
+        let place = Place::new(context, dir, Some(status.board));
+        let mut lines = summary::lines(&status, dir, &place);
         lines.push(String::new());
         if self.lists_chunks() {
             self.select_chunks(&mut status)?;

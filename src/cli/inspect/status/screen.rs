@@ -1,8 +1,7 @@
 //! Shows frames of text: each over the last on a terminal, one after another elsewhere.
 
+use anyhow::Context as _;
 use console::{Term, truncate_str};
-
-use crate::cli::common::output::print;
 
 #[derive(Default)]
 pub struct Screen {
@@ -15,26 +14,28 @@ impl Screen {
     pub fn show(&mut self, lines: &[String], is_last: bool) -> anyhow::Result<()> {
         let terminal = Term::buffered_stdout();
         let can_redraw = terminal.is_term() && !console::is_dumb();
-        let Some((rows, columns)) = terminal.size_checked().filter(|_| can_redraw) else {
-            return print(|out| {
-                lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
-                if is_last { Ok(()) } else { writeln!(out) }
-            });
-        };
-        let frame = if is_last { lines.to_vec() } else { clip(lines, rows.into(), columns.into()) };
-        if self.drawn > 0 {
-            terminal.clear_last_lines(self.drawn)?;
+        let mut frame = lines.to_vec();
+        match terminal.size_checked().filter(|_| can_redraw) {
+            Some((rows, columns)) => {
+                if !is_last {
+                    frame = clip(frame, rows.into(), columns.into());
+                }
+                if self.drawn > 0 {
+                    terminal.clear_last_lines(self.drawn)?;
+                }
+            }
+            None if is_last => {}
+            None => frame.push(String::new()),
         }
         frame.iter().try_for_each(|line| terminal.write_line(line))?;
         self.drawn = frame.len();
-        Ok(terminal.flush()?)
+        terminal.flush().context("cannot write the output")
     }
 }
 
 /// A line that wraps or scrolls away could not be erased.
-fn clip(lines: &[String], rows: usize, columns: usize) -> Vec<String> {
+fn clip(mut lines: Vec<String>, rows: usize, columns: usize) -> Vec<String> {
     let room = rows.max(2) - 1;
-    let mut lines = lines.to_vec();
     if lines.len() > room {
         let hidden = lines.drain(room - 1..).count();
         lines.push(format!("... and {hidden} more lines"));

@@ -5,12 +5,14 @@ use std::path::Path;
 use console::style;
 use dobutsu_solver::{Phase, State, Status};
 
+use crate::cli::common::advice::Place;
+use crate::cli::common::harmless::harmless;
 use crate::cli::common::output::{disk_size, grouped, memory_size, time_span};
 
-pub fn lines(status: &Status, dir: &Path) -> Vec<String> {
+pub fn lines(status: &Status, dir: &Path, place: &Place) -> Vec<String> {
     let rows = [
-        ("State", Some(state(status))),
-        ("Board", Some(format!("{} in {}", status.board, dir.display()))),
+        ("State", Some(state(status, place))),
+        ("Board", Some(format!("{} in {}", status.board, harmless(&dir.to_string_lossy())))),
         ("Ply", Some(format!("{}, durable to {}", status.ply, status.durable_ply))),
         ("Decided", Some(share_decided(status))),
         ("", Some(counts(status))),
@@ -22,7 +24,7 @@ pub fn lines(status: &Status, dir: &Path) -> Vec<String> {
     rows.into_iter().filter_map(|(name, text)| Some(format!("{name:9}{}", text?))).collect()
 }
 
-fn state(status: &Status) -> String {
+fn state(status: &Status, place: &Place) -> String {
     let activity = match status.phase {
         Some(Phase::Solving) => format!("solving ply {}", u32::from(status.ply) + 1),
         Some(Phase::Writing) => "writing the table".to_owned(),
@@ -31,8 +33,9 @@ fn state(status: &Status) -> String {
     match status.state {
         State::Running => format!("{}: {activity}", style("running").cyan().bold()),
         State::Interrupted => format!(
-            "{} while {activity}; `dobutsu solve` resumes it",
-            style("interrupted").yellow().bold()
+            "{} while {activity}; {} resumes it",
+            style("interrupted").yellow().bold(),
+            place.command("solve")
         ),
         State::Done => style("done").green().bold().to_string(),
     }

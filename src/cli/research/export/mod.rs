@@ -1,6 +1,5 @@
 //! `dobutsu export`.
 
-mod destination;
 mod packed;
 mod sample;
 
@@ -9,11 +8,11 @@ use std::path::{Path, PathBuf};
 use clap::ArgGroup;
 use dobutsu_solver::Solver;
 
-use self::destination::Destination;
 use self::packed::CodeRange;
 use self::sample::{Format, Sample};
 use super::{Encoding, job};
 use crate::cli::common::Context;
+use crate::cli::common::destination::{self, Destination};
 use crate::cli::common::exit::BadInput;
 use crate::cli::common::progress::Meter;
 use crate::cli::common::resources::Resources;

@@ -1,4 +1,4 @@
-//! Where an export goes: a file that appears only when complete, or a stream.
+//! Where an output goes: a file that appears only when complete, or a stream.
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
@@ -8,7 +8,8 @@ use anyhow::Context as _;
 use dobutsu_solver::Error;
 use tempfile::NamedTempFile;
 
-use crate::cli::common::exit::BadInput;
+use super::exit::BadInput;
+use super::table_files;
 
 enum Sink {
     Stdout(io::Stdout),
@@ -24,7 +25,7 @@ pub struct Destination {
 }
 
 impl Destination {
-    /// Opens the way to `path`, unless its disk has no room for `bytes`.
+    /// Opens the way to `path`, unless it is a table's own or its disk has no room for `bytes`.
     pub fn open(path: &Path, bytes: u64) -> anyhow::Result<Destination> {
         if names_stdout(path) {
             return Ok(Destination { sink: Sink::Stdout(io::stdout()), name: "the output".into() });
@@ -34,6 +35,7 @@ impl Destination {
             let file = File::options().write(true).open(path);
             Sink::Special(file.with_context(|| format!("cannot open {name}"))?)
         } else {
+            table_files::check_outside(path)?;
             // A link keeps leading to the file.
             stage(fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), bytes)?
         };

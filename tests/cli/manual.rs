@@ -1,10 +1,6 @@
 //! Completions and the manual page.
 
-#![cfg(feature = "cli")]
-
-mod common;
-
-use common::{dobutsu, stdout};
+use crate::common::{dobutsu, stdout};
 
 #[test]
 fn completions_and_the_page_cover_the_commands_and_need_no_table() {

@@ -1,0 +1,103 @@
+//! Adds to an error the command that cures it, written so that it works when pasted.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use dobutsu_solver::{Board, Error, board_in, default_dir};
+
+use super::context::{Context, LookingUp};
+use super::harmless::is_harmful;
+use super::table_files;
+
+/// An error as the terminal shows it: its causes, and the command or the flag that cures it.
+pub fn explain(error: &anyhow::Error, context: &Context) -> String {
+    match (error.downcast_ref(), cure(error, context)) {
+        (Some(Error::Ambiguous { .. }), _) => format!("{error:#} with --notation"),
+        (_, Some(cure)) => format!("{error:#}; {cure}"),
+        (_, None) => format!("{error:#}"),
+    }
+}
+
+/// What to run about an error of the library's, as a clause with the command in backticks.
+pub fn cure(error: &anyhow::Error, context: &Context) -> Option<String> {
+    let asked = error.downcast_ref().map(|&LookingUp(board)| board);
+    let place = |dir: &Path| Place::new(context, dir, asked);
+    let solve = |dir: &Path| place(dir).command("solve");
+    Some(match error.downcast_ref()? {
+        Error::NoTable { dir } => format!("make one with {}", solve(dir)),
+        Error::Unfinished { dir } => format!("let {} finish it", solve(dir)),
+        Error::Busy { dir } => format!("{} shows its progress", place(dir).command("status")),
+        Error::Damaged { path, .. } => {
+            let is_reachable = table_files::is_reachable_set(path);
+            let command = if is_reachable { "stats --reachable" } else { "solve" };
+            format!(
+                "run {} to rebuild it",
+                place(table_files::directory_of(path)?).command(command)
+            )
+        }
+        Error::NewerFormat { path, .. } => {
+            let restart = place(table_files::directory_of(path)?).command("solve --restart");
+            format!("or discard it with {restart}")
+        }
+        _ => return None,
+    })
+}
+
+/// A directory, and what a command must be told in order to work on the same solve there.
+pub struct Place {
+    /// None if it is the default one.
+    dir: Option<PathBuf>,
+    board: Board,
+}
+
+impl Place {
+    /// `asked` is the board to solve if the directory holds none and `--board` names none.
+    pub fn new(context: &Context, dir: &Path, asked: Option<Board>) -> Place {
+        let is_default_for = |board: &Board| default_dir(*board).is_ok_and(|usual| usual == dir);
+        let board = (board_in(dir).ok().flatten().or(context.board).or(asked))
+            .or_else(|| Board::all().find(is_default_for))
+            .unwrap_or(Board::STANDARD);
+        let is_implied = context.named_dir().is_none() && is_default_for(&board);
+        // The page's advice is pasted into a terminal that may be anywhere.
+        let whole = || std::path::absolute(dir).unwrap_or_else(|_| dir.to_owned());
+        Place { dir: (!is_implied).then(whole), board }
+    }
+
+    /// `dobutsu WORDS` for this place, in backticks.
+    pub fn command(&self, words: &str) -> String {
+        let mut command = format!("dobutsu {words}");
+        if self.board != Board::STANDARD {
+            command += &format!(" --board {}", self.board);
+        }
+        if let Some(dir) = &self.dir {
+            command += &format!(" --dir {}", quoted(dir.as_os_str()));
+        }
+        format!("`{command}`")
+    }
+
+    /// The command that goes on with the solve that these arguments began, within its limits.
+    pub fn resuming(&self, arguments: &[OsString]) -> String {
+        let mut kept = Vec::new();
+        let mut arguments = arguments.iter().skip(1);
+        while let Some(argument) = arguments.next() {
+            let text = argument.to_string_lossy();
+            let (flag, has_value) =
+                text.split_once('=').map_or((&*text, false), |(f, _)| (f, true));
+            match flag {
+                "--dir" | "--board" if !has_value => _ = arguments.next(),
+                "--dir" | "--board" | "--restart" => {}
+                _ => kept.push(quoted(argument)),
+            }
+        }
+        self.command(&kept.join(" "))
+    }
+}
+
+/// A word as the system's shell reads it.
+fn quoted(word: &OsStr) -> String {
+    if cfg!(unix) && word.to_str().is_none_or(|text| text.contains(|c| is_harmful(c) || c < ' ')) {
+        // Only this form spells out bytes that must not be printed as they are.
+        return format!("$'{}'", word.as_encoded_bytes().escape_ascii());
+    }
+    shell_escape::escape(word.to_string_lossy()).into_owned()
+}
