@@ -62,6 +62,8 @@ pub mod study;
 
 pub mod notation;
 
+pub mod batch;
+
 pub mod game;
 
 pub mod record;

@@ -46,7 +46,9 @@ fn status(dir: &Path, state: &str) -> (Json, String) {
     let text = stdout(dobutsu(dir).arg("status"));
     assert!(text.starts_with(&format!("State    {state}")), "{text}");
     let list = stdout(dobutsu(dir).args(["status", "--chunks"]));
-    for line in text.lines().chain(list.lines()).filter(|line| !line.starts_with("Board")) {
+    for line in
+        text.lines().chain(list.lines()).filter(|line| !line.contains(dir.to_str().unwrap()))
+    {
         assert!(line.chars().count() <= 80 && !line.contains('\x1b'), "{line:?}");
     }
     (status, text)

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use clap::Subcommand;
 use clap_complete::Shell;
 use clap_mangen::Man;
+use dobutsu_solver::report::Document;
 
 use crate::cli::common::Context;
 use crate::cli::common::output::{print, print_json};
@@ -31,7 +32,7 @@ impl Command {
             Command::Man => write_page(&mut text, program)?,
         }
         if context.json {
-            return print_json(&serde_json::json!({ "text": String::from_utf8_lossy(&text) }));
+            return print_json(&Document::from(String::from_utf8(text)?));
         }
         print(|out| out.write_all(&text))
     }

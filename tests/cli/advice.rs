@@ -48,7 +48,7 @@ fn advised(message: &str) -> Vec<&str> {
 fn a_missing_table_is_made_where_it_was_looked_for() {
     for line in [
         "dobutsu probe --board 3x3",
-        "dobutsu line S/gle/---/ELG/Cc",
+        "dobutsu line S/gle/---/ELG/Cc --rules 'No-Drops, hen=K'",
         "dobutsu probe S/gle/---/ELG/Cc --dir \"it's my \\$table\"",
         "echo S/gle/---/ELG/Cc | DOBUTSU_DIR=tables/small dobutsu probe -",
         "dobutsu review S/gle/---/ELG/Cc --dir=-dash",
@@ -76,6 +76,10 @@ fn every_command_names_the_board_and_only_a_chosen_directory() {
         let advice = |flags| failure(&mut user.shell(&format!("dobutsu {command} {flags}")), 2);
         assert_eq!(advised(&advice("")), ["dobutsu solve"]);
         assert_eq!(advised(&advice("--board 5x3")), ["dobutsu solve --board 5x3"]);
+        assert_eq!(
+            advised(&advice("--rules twelve-janggi")),
+            ["dobutsu solve --rules no-far-drop"]
+        );
         let in_dir = format!("dobutsu solve --board 5x3 --dir {}", dir.display());
         assert_eq!(advised(&advice("--board 5x3 --dir x")), [in_dir]);
     }

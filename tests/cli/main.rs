@@ -14,6 +14,9 @@ mod answers;
 mod limits;
 mod manual;
 mod outputs;
+mod progress;
+mod reports;
+mod rules;
 mod stream;
 mod usage;
 

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use dobutsu_solver::{Board, Error, board_in, default_dir};
+use dobutsu_solver::{Board, Error, Rules, board_in, default_dir_under, rules_in};
 
 use super::context::{Context, LookingUp};
 use super::harmless::is_harmful;
@@ -12,7 +12,10 @@ use super::table_files;
 /// An error as the terminal shows it: its causes, and the command or the flag that cures it.
 pub fn explain(error: &anyhow::Error, context: &Context) -> String {
     match (error.downcast_ref(), cure(error, context)) {
-        (Some(Error::Ambiguous { .. }), _) => format!("{error:#} with --notation"),
+        (Some(cause @ Error::Ambiguous { doubt, notations: [one, other] }), _) => {
+            let choice = format!("{doubt}; choose with --notation {one} or --notation {other}");
+            format!("{error:#}").replace(&cause.to_string(), &choice)
+        }
         (_, Some(cure)) => format!("{error:#}; {cure}"),
         (_, None) => format!("{error:#}"),
     }
@@ -48,19 +51,22 @@ pub struct Place {
     /// None if it is the default one.
     dir: Option<PathBuf>,
     board: Board,
+    rules: Rules,
 }
 
 impl Place {
     /// `asked` is the board to solve if the directory holds none and `--board` names none.
     pub fn new(context: &Context, dir: &Path, asked: Option<Board>) -> Place {
-        let is_default_for = |board: &Board| default_dir(*board).is_ok_and(|usual| usual == dir);
-        let board = (board_in(dir).ok().flatten().or(context.board).or(asked))
+        let rules = context.rules.or_else(|| rules_in(dir).ok()?).unwrap_or_default();
+        let is_default_for =
+            |board: &Board| default_dir_under(*board, rules).is_ok_and(|usual| usual == dir);
+        let board = (context.board.or_else(|| board_in(dir).ok()?).or(asked))
             .or_else(|| Board::all().find(is_default_for))
             .unwrap_or(Board::STANDARD);
         let is_implied = context.named_dir().is_none() && is_default_for(&board);
         // The page's advice is pasted into a terminal that may be anywhere.
         let whole = || std::path::absolute(dir).unwrap_or_else(|_| dir.to_owned());
-        Place { dir: (!is_implied).then(whole), board }
+        Place { dir: (!is_implied).then(whole), board, rules }
     }
 
     /// `dobutsu WORDS` for this place, in backticks.
@@ -68,6 +74,9 @@ impl Place {
         let mut command = format!("dobutsu {words}");
         if self.board != Board::STANDARD {
             command += &format!(" --board {}", self.board);
+        }
+        if !self.rules.is_normal() {
+            command += &format!(" --rules {}", quoted(self.rules.to_string().as_ref()));
         }
         if let Some(dir) = &self.dir {
             command += &format!(" --dir {}", quoted(dir.as_os_str()));
@@ -84,8 +93,8 @@ impl Place {
             let (flag, has_value) =
                 text.split_once('=').map_or((&*text, false), |(f, _)| (f, true));
             match flag {
-                "--dir" | "--board" if !has_value => _ = arguments.next(),
-                "--dir" | "--board" | "--restart" => {}
+                "--dir" | "--board" | "--rules" if !has_value => _ = arguments.next(),
+                "--dir" | "--board" | "--rules" | "--restart" => {}
                 _ => kept.push(quoted(argument)),
             }
         }

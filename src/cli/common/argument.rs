@@ -6,10 +6,10 @@ use std::path::Path;
 
 use anyhow::Context as _;
 use dobutsu_solver::Position;
+use dobutsu_solver::batch::read_only_position;
+use dobutsu_solver::notation::{Notation, read_position, text};
 
 use crate::cli::common::exit::BadInput;
-use crate::cli::common::notation::naming_flag;
-use dobutsu_solver::notation::{Notation, read_position, text};
 
 const LARGEST_POSITION_FILE: usize = 4096;
 
@@ -26,20 +26,18 @@ pub fn load_position(argument: &str, hint: Option<Notation>) -> anyhow::Result<P
         Err(_) if has_file_extension(path) => {
             return Err(BadInput(format!("there is no file {}", text::quote(argument))).into());
         }
-        Err(error) => return Err(naming_flag(error).into()),
+        Err(_) => return Ok(read_only_position(argument, hint)?),
     }
     let bytes = read_input(path, LARGEST_POSITION_FILE)?;
     if bytes.len() > LARGEST_POSITION_FILE {
         return Err(BadInput(format!(
             "{argument} has over {LARGEST_POSITION_FILE} bytes, too many for one position; \
-             `dobutsu probe -` reads many, and `dobutsu review` reads a game"
+             `probe -` reads many, and `review` reads a game"
         ))
         .into());
     }
     let source = if argument == "-" { "standard input" } else { argument };
-    read_position(&text::decode(&bytes), hint)
-        .map_err(naming_flag)
-        .with_context(|| source.to_owned())
+    read_only_position(&text::decode(&bytes), hint).with_context(|| source.to_owned())
 }
 
 /// The bytes of a file (`-`: standard input), cut off one byte past the limit.

@@ -7,7 +7,6 @@ mod context;
 pub mod destination;
 pub mod exit;
 pub mod harmless;
-pub mod lines;
 pub mod notation;
 pub mod output;
 pub mod progress;

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Context as _;
 use bytesize::ByteSize;
-use dobutsu_solver::Value;
+use dobutsu_solver::{Rules, Value};
 use serde::Serialize;
 
 use super::harmless::{Harmless, harmless};
@@ -44,6 +44,11 @@ pub fn columns(value: Value) -> String {
     }
 }
 
+/// ` under no-try`, or nothing for the normal rules.
+pub fn under(rules: Rules) -> String {
+    if rules.is_normal() { String::new() } else { format!(" under {rules}") }
+}
+
 /// `1,567,925,964`.
 pub fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
@@ -64,6 +69,7 @@ pub fn time_span(seconds: f64) -> String {
     match seconds.round() as u64 {
         ..60 => format!("{seconds:.1} s"),
         whole @ ..3600 => format!("{} min {} s", whole / 60, whole % 60),
-        whole => format!("{} h {} min", whole / 3600, whole / 60 % 60),
+        whole @ ..172_800 => format!("{} h {} min", whole / 3600, whole / 60 % 60),
+        whole => format!("{} days {} h", whole / 86_400, whole / 3600 % 24),
     }
 }

@@ -4,10 +4,12 @@ use std::sync::mpsc;
 use std::{io, thread};
 
 use anyhow::Context as _;
+use dobutsu_solver::Error;
+use dobutsu_solver::batch::Lines;
 use dobutsu_solver::game::engine::{Command, Engine, Inbox};
 
 use crate::cli::common::Context;
-use crate::cli::common::lines::Lines;
+use crate::cli::common::advice::explain;
 use crate::cli::common::output::{note, print};
 
 /// Commands that may wait for a search to end, and so that a `stop` can overtake.
@@ -18,9 +20,10 @@ pub struct Args {}
 
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
-        let mut engine = Engine::new(|board| match board {
-            Some(board) => context.table_for(board),
-            None => context.table(),
+        let mut engine = Engine::new(|board| {
+            let table = board.map_or_else(|| Ok(context.table()?), |it| context.table_for(it));
+            // The engine only repeats the words to its GUI.
+            table.map_err(|error| Error::InvalidArgument(explain(&error, context)))
         });
         // Carry on without a table: a GUI shows what the protocol says, but hides this.
         if let Err(error) = engine.check_table() {
@@ -32,7 +35,7 @@ impl Args {
             let replies = engine.obey(command.context("cannot read the input")?);
             print(|out| replies.iter().try_for_each(|line| writeln!(out, "{line}")))?;
         }
-        Ok(engine.check_table()?)
+        Ok(engine.check_table().or_else(|_| context.table().map(drop))?)
     }
 }
 

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::cli::common::Context;
 use crate::cli::common::advice::Place;
-use crate::cli::common::output::{grouped, print, print_json, time_span};
+use crate::cli::common::output::{grouped, print, print_json, time_span, under};
 use crate::cli::common::progress::Meter;
 use crate::cli::common::resources::Resources;
 
@@ -95,7 +95,7 @@ impl Args {
     fn describe(&self, out: &mut dyn Write, report: &Report) -> io::Result<()> {
         let found = &report.found;
         let verdict = if report.ok { "passes" } else { "fails" };
-        writeln!(out, "The {} table {verdict} the check.", found.board)?;
+        writeln!(out, "The {} table{} {verdict} the check.", found.board, under(found.rules))?;
         for damage in &found.damaged {
             writeln!(out, "Damaged  {}: {}", damage.file.display(), damage.reason)?;
         }

@@ -1,10 +1,9 @@
-//! Draws a position as text.
+//! Draws a position, and changed rules, as text.
 
 use std::io::{self, Write};
 
-use dobutsu_solver::{Kind, Piece, Position, Side, Square};
-
 use dobutsu_solver::notation::Notation;
+use dobutsu_solver::{Kind, Piece, Position, Rules, Side, Square};
 
 /// The coordinates and the letters are those of the notation.
 pub fn draw(out: &mut dyn Write, position: &Position, notation: Notation) -> io::Result<()> {
@@ -39,6 +38,33 @@ pub fn draw(out: &mut dyn Write, position: &Position, notation: Notation) -> io:
         }
     }
     writeln!(out, "  +-------+")
+}
+
+/// Names changed rules, and draws the steps of each of Sente's pieces that they change.
+pub fn draw_rules(out: &mut dyn Write, rules: Rules, notation: Notation) -> io::Result<()> {
+    if rules.is_normal() {
+        return Ok(());
+    }
+    writeln!(out, "Rules: {rules}")?;
+    let picture = |rules: Rules, kind: Kind| {
+        let piece = Piece { side: Side::Sente, kind };
+        let mark = |file, rank| match Square::new(1, 1).zip(Square::new(file, rank)) {
+            Some((from, to)) if from == to => notation.letter(piece),
+            Some((from, to)) if rules.reaches(piece, from, to) => '*',
+            _ => '.',
+        };
+        let row = |rank| format!("{} {} {}", mark(0, rank), mark(1, rank), mark(2, rank));
+        [kind.to_string(), row(0), row(1), row(2)]
+    };
+    let changed: Vec<_> = (Kind::ALL.into_iter())
+        .map(|kind| (picture(rules, kind), picture(Rules::NORMAL, kind)))
+        .filter_map(|(now, usual)| (now != usual).then_some(now))
+        .collect();
+    for row in 0..changed.first().map_or(0, |picture| picture.len()) {
+        let parts: String = changed.iter().map(|picture| format!("{:10}", picture[row])).collect();
+        writeln!(out, "  {}", parts.trim_end())?;
+    }
+    Ok(())
 }
 
 fn hand(position: &Position, side: Side, notation: Notation) -> String {

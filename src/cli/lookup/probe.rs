@@ -1,14 +1,18 @@
 //! `dobutsu probe`.
 
-use dobutsu_solver::{Position, Table};
+use dobutsu_solver::notation::Notation;
+use dobutsu_solver::notation::text::padded;
+use dobutsu_solver::report::{Answer, PositionReport};
+use dobutsu_solver::{Board, LineEnd, Position, Table};
+use serde::Serialize;
 
-use super::{diagram, json, stream};
+use super::stream::{self, Questions};
+use super::{diagram, ending, subject};
 use crate::cli::common::Context;
 use crate::cli::common::exit::BadInput;
 use crate::cli::common::notation::NotationFlag;
 use crate::cli::common::output::{print, print_json};
 use crate::cli::research::Encoding;
-use dobutsu_solver::notation::{Notation, text::padded};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,8 +25,20 @@ pub struct Args {
     #[arg(long)]
     encoding: Option<Encoding>,
 
+    /// With `-`, print exactly one line for each line read, even a bad or blank one
+    #[arg(long)]
+    every_line: bool,
+
     #[command(flatten)]
     flag: NotationFlag,
+}
+
+/// An invalid code, with the fields that every probe has.
+#[derive(Serialize)]
+struct Invalid {
+    #[serde(flatten)]
+    answer: Answer,
+    moves: [(); 0],
 }
 
 impl Args {
@@ -30,22 +46,32 @@ impl Args {
         let hint = self.flag.notation;
         let notation = hint.unwrap_or_default();
         match (self.position.as_deref(), self.encoding) {
-            (Some("-"), encoding) => stream::answer(context, encoding, hint),
+            (Some("-"), None) => {
+                stream::answer(context, Questions::Positions(hint), self.every_line)
+            }
+            (Some("-"), Some(encoding)) => {
+                let codes = Questions::Codes(encoding.numbering(), board_of_codes(context)?);
+                stream::answer(context, codes, self.every_line)
+            }
+            _ if self.every_line => {
+                Err(BadInput("--every-line needs `-`, to read standard input".into()).into())
+            }
             (text, None) => {
-                let (position, table) = super::open(context, text, hint)?;
+                let (position, table) = subject::open(context, text, hint)?;
                 show(context, &position, &table, notation)
             }
             (None, Some(_)) => {
                 Err(BadInput("--encoding needs a code, or `-` to read codes".into()).into())
             }
             (Some(code), Some(encoding)) => {
-                match encoding.read(super::board_of_codes(context)?, code.trim())? {
+                match encoding.read(board_of_codes(context)?, code.trim())? {
                     Some(position) => {
                         show(context, &position, &context.table_for(position.board())?, notation)
                     }
-                    None if context.json => print_json(
-                        &serde_json::json!({ "result": "invalid", "plies": null, "moves": [] }),
-                    ),
+                    None if context.json => {
+                        let answer = Answer::of_code(code.trim().parse()?, None);
+                        print_json(&Invalid { answer, moves: [] })
+                    }
                     None => print(|out| {
                         writeln!(out, "{code} is invalid: it puts two pieces on one square")
                     }),
@@ -55,24 +81,35 @@ impl Args {
     }
 }
 
+/// The board that an encoding's codes are read for, since a code does not say.
+fn board_of_codes(context: &Context) -> anyhow::Result<Board> {
+    Ok(match context.named_dir() {
+        Some(_) => context.table()?.board(),
+        None => context.board.unwrap_or(Board::STANDARD),
+    })
+}
+
 fn show(
     context: &Context,
     position: &Position,
     table: &Table,
     notation: Notation,
 ) -> anyhow::Result<()> {
-    let probe = table.probe(position)?;
+    let (rules, probe) = (table.rules(), table.probe(position)?);
+    let report = PositionReport::of_probe(rules, position, &probe, notation);
     if context.json {
-        return print_json(&json::probe(table.rules(), position, &probe, notation));
+        return print_json(&report);
     }
     print(|out| {
-        writeln!(out, "{}", notation.position(position))?;
+        writeln!(out, "{}", report.position)?;
         diagram::draw(out, position, notation)?;
+        diagram::draw_rules(out, rules, notation)?;
         writeln!(out, "{} to move: {}", position.turn(), probe.value)?;
-        let texts = padded(
-            probe.moves.iter().map(|rated| notation.mv(table.rules(), position, rated.mv)),
-            6,
-        );
+        if probe.moves.is_empty() {
+            let end = rules.ending(position).map_or(LineEnd::NoMove, LineEnd::Won);
+            writeln!(out, "{}", ending::words(rules, position, end))?;
+        }
+        let texts = padded(report.moves.iter().map(|listed| listed.rated.mv.clone()), 6);
         let mut rows = texts.iter().zip(&probe.moves);
         rows.try_for_each(|(text, rated)| writeln!(out, "  {text} {}", rated.value))
     })

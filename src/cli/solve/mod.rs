@@ -36,5 +36,8 @@ fn solver(context: &Context, resources: Resources) -> anyhow::Result<(PathBuf, S
     if let Some(board) = context.board {
         solver = solver.board(board);
     }
+    if let Some(rules) = context.rules {
+        solver = solver.rules(rules);
+    }
     Ok((dir, solver))
 }

@@ -24,6 +24,7 @@ impl Args {
 
 fn describe(out: &mut dyn Write, plan: &Plan) -> io::Result<()> {
     writeln!(out, "Board               {}", plan.board)?;
+    writeln!(out, "Rules               {}", plan.rules)?;
     writeln!(out, "Positions           {} with Sente to move", grouped(plan.positions))?;
     writeln!(
         out,
@@ -47,6 +48,9 @@ fn describe(out: &mut dyn Write, plan: &Plan) -> io::Result<()> {
         "  Time              about {} on a recent processor and an SSD",
         time_span(plan.estimated_seconds)
     )?;
+    if !plan.rules.is_normal() {
+        writeln!(out, "The estimates come from the normal game; changed rules can be far off.")?;
+    }
     if plan.fits_disk {
         Ok(())
     } else {

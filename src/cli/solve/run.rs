@@ -5,14 +5,14 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use dobutsu_solver::report::SolveReport;
 use dobutsu_solver::{Error, Kernel, Position, Status, Summary};
-use serde_json::json;
 
 use crate::cli::common::Context;
 use crate::cli::common::advice::Place;
 use crate::cli::common::exit::BadInput;
 use crate::cli::common::output::{
-    disk_size, grouped, memory_size, note, print, print_json, time_span,
+    disk_size, grouped, memory_size, note, print, print_json, time_span, under,
 };
 use crate::cli::common::progress::Meter;
 use crate::cli::common::resources::Resources;
@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long)]
     uncached: bool,
 
-    /// The instructions to use: portable, avx2 or avx512 [default: the fastest available]
+    /// The instructions to use: portable, avx2, avx512 or neon [default: the best that the processor has]
     #[arg(long, value_name = "NAME")]
     kernel: Option<Kernel>,
 
@@ -61,7 +61,7 @@ impl Args {
         let outcome = solver.run(|event| meter.event(event));
         drop(meter);
         match outcome {
-            Ok(summary) if context.json => print_json(&to_json(&summary, &dir)),
+            Ok(summary) if context.json => print_json(&SolveReport::new(&summary, &dir)),
             Ok(summary) => print(|out| describe(out, &summary, &dir)),
             Err(Error::Cancelled) => {
                 let reached = Status::read(&dir).map(|status| format!(" after ply {}", status.ply));
@@ -84,32 +84,6 @@ impl Args {
     }
 }
 
-fn to_json(summary: &Summary, dir: &Path) -> serde_json::Value {
-    let stats = &summary.stats;
-    json!({
-        "board": summary.board,
-        "dir": dir.to_string_lossy(),
-        "position": Position::start(summary.board),
-        "result": summary.start.result(),
-        "plies": summary.start.plies(),
-        "positions": stats.positions,
-        "won": stats.won,
-        "lost": stats.lost,
-        "drawn": stats.drawn,
-        "longest": stats.longest,
-        "already_solved": summary.already_solved,
-        "resumed_from_ply": summary.resumed_from,
-        "seconds": summary.elapsed.as_secs_f64(),
-        "threads": summary.threads,
-        "kernel": summary.kernel.to_string(),
-        "memory_budget": summary.memory_budget,
-        "peak_memory": summary.peak_memory,
-        "bytes_read": summary.bytes_read,
-        "bytes_written": summary.bytes_written,
-        "table_bytes": summary.table_bytes,
-    })
-}
-
 fn describe(out: &mut dyn Write, summary: &Summary, dir: &Path) -> io::Result<()> {
     let Summary { board, start, stats, .. } = summary;
     let state = if summary.already_solved {
@@ -117,7 +91,7 @@ fn describe(out: &mut dyn Write, summary: &Summary, dir: &Path) -> io::Result<()
     } else {
         "is solved"
     };
-    writeln!(out, "{board} {state}.")?;
+    writeln!(out, "{board}{} {state}.", under(summary.rules))?;
     writeln!(out, "Start        {}: {start} for Sente", Position::start(*board))?;
     writeln!(out, "Placements   {}, longest {} plies", grouped(stats.positions), stats.longest)?;
     let (won, lost, drawn) = (grouped(stats.won), grouped(stats.lost), grouped(stats.drawn));

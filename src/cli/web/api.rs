@@ -9,9 +9,9 @@ use serde::Deserialize;
 use super::failure::Failure;
 use super::request::{Answer, Parameters, Upload, answer};
 use super::tables::Tables;
-use crate::cli::lookup::json;
 use dobutsu_solver::notation::{Notation, read_position};
 use dobutsu_solver::record::Record;
+use dobutsu_solver::report::PositionReport;
 use dobutsu_solver::review::{Report, Review};
 
 pub fn routes() -> Router<Tables> {
@@ -44,20 +44,26 @@ impl Question {
     }
 }
 
-async fn probe(State(tables): State<Tables>, Parameters(question): Parameters<Question>) -> Answer {
+async fn probe(
+    State(tables): State<Tables>,
+    Parameters(question): Parameters<Question>,
+) -> Answer<PositionReport> {
     let (position, notation) = question.read()?;
     answer(move || {
         let table = tables.open(position.board())?;
-        Ok(json::probe(table.rules(), &position, &table.probe(&position)?, notation))
+        Ok(PositionReport::of_probe(table.rules(), &position, &table.probe(&position)?, notation))
     })
     .await
 }
 
-async fn line(State(tables): State<Tables>, Parameters(question): Parameters<Question>) -> Answer {
+async fn line(
+    State(tables): State<Tables>,
+    Parameters(question): Parameters<Question>,
+) -> Answer<PositionReport> {
     let (position, notation) = question.read()?;
     answer(move || {
         let table = tables.open(position.board())?;
-        Ok(json::line(table.rules(), &position, &table.line(&position)?, notation))
+        Ok(PositionReport::of_line(table.rules(), &position, &table.line(&position)?, notation))
     })
     .await
 }

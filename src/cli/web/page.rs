@@ -11,10 +11,10 @@ use super::api::{Question, reviewed};
 use super::failure::Failure;
 use super::request::{Answer, Parameters, Upload, answer};
 use super::tables::Tables;
-use crate::cli::lookup::json;
 use dobutsu_solver::game::{History, Judge, Opponent, Outcome, Victory};
 use dobutsu_solver::notation::{Notation, read_position};
 use dobutsu_solver::record::{LARGEST, LONGEST};
+use dobutsu_solver::report::PositionReport;
 
 pub fn routes() -> Router<Tables> {
     Router::new()
@@ -79,7 +79,12 @@ async fn turn(State(tables): State<Tables>, Upload(body): Upload) -> Answer {
         let (position, ending) = (history.position(), ending(history.outcome()));
         let mut judge = Judge::new(&table, history)?;
         let reply = game.opponent.map(|it| it.choose(&mut judge)).transpose()?.flatten();
-        let mut json = json::probe(table.rules(), &position, &judge.probe()?, Notation::default());
+        let mut json = json!(PositionReport::of_probe(
+            table.rules(),
+            &position,
+            &judge.probe()?,
+            Notation::default()
+        ));
         json["ending"] = json!(ending);
         json["reply"] = json!(reply.map(|mv| mv.to_string()));
         Ok(json)

@@ -1,11 +1,9 @@
-//! The map of lion placements: a small board for each square of the waiting lion, on which each
+//! The map of the lions' squares: a small board for each square of the waiting lion, on which each
 //! square of the mover's lion is shaded by the share of its positions that is decided.
 
 use std::collections::{BTreeSet, HashMap};
 
-use dobutsu_solver::{Square, State, Status};
-
-use super::filter::{Placement, images, placement};
+use dobutsu_solver::{Square, Status};
 
 /// The percentages at which the shade darkens. The first ply alone decides most positions.
 const STEPS: [u64; 3] = [75, 90, 98];
@@ -45,15 +43,13 @@ pub fn lines(status: &Status) -> Vec<String> {
     lines
 }
 
-fn shades(status: &Status) -> HashMap<Placement, char> {
+fn shades(status: &Status) -> HashMap<[Square; 2], char> {
     let mut shades = HashMap::new();
     for chunks in status.chunks.chunk_by(|one, next| one.lions == next.lions) {
         let positions: u64 = chunks.iter().map(|chunk| chunk.positions).sum();
-        // In a finished table, what is still open is known to be drawn.
-        let undecided = chunks.iter().filter(|_| status.state != State::Done);
-        let decided = positions - undecided.map(|chunk| chunk.open).sum::<u64>();
+        let decided: u64 = chunks.iter().map(|chunk| chunk.won + chunk.lost).sum();
         let shade = SHADES[STEPS.partition_point(|step| step * positions <= 100 * decided)];
-        shades.extend(placement(&chunks[0]).into_iter().flat_map(images).map(|at| (at, shade)));
+        shades.extend(chunks[0].lion_squares().map(|at| (at, shade)));
     }
     shades
 }

@@ -1,23 +1,26 @@
 //! `dobutsu status`.
 
 mod chunks;
-mod filter;
 mod map;
 mod screen;
 mod summary;
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::Duration;
 
-use dobutsu_solver::{State, Status};
+use dobutsu_solver::report::{HandFilter, LionFilter};
+use dobutsu_solver::{Phase, State, Status};
 
-use self::filter::{Hand, Lions};
 use self::screen::Screen;
 use crate::cli::common::Context;
 use crate::cli::common::advice::Place;
 use crate::cli::common::output::print_json;
 
 const REDRAW_EVERY: Duration = Duration::from_millis(500);
+
+/// The chunks that are listed under the map.
+const LEADERS: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,11 +31,15 @@ pub struct Args {
     /// List the chunks with the mover's and the waiting lion on these squares: b4-b1, b4-, -b1, or
     /// b4 for either lion
     #[arg(long, value_name = "SQUARES", allow_hyphen_values = true)]
-    lions: Option<Lions>,
+    lions: Option<LionFilter>,
 
     /// List the chunks with these pieces in the two hands together, such as CGG, or - for none
     #[arg(long, value_name = "PIECES")]
-    hand: Option<Hand>,
+    hand: Option<HandFilter>,
+
+    /// List the N chunks with most positions open, most first
+    #[arg(long, value_name = "N")]
+    most_open: Option<NonZeroUsize>,
 
     /// Redraw for as long as the solve runs
     #[arg(long)]
@@ -60,15 +67,18 @@ impl Args {
     }
 
     fn lists_chunks(&self) -> bool {
-        self.chunks || self.lions.is_some() || self.hand.is_some()
+        self.chunks || self.lions.is_some() || self.hand.is_some() || self.most_open.is_some()
     }
 
     fn select_chunks(&self, status: &mut Status) -> anyhow::Result<()> {
-        if let Some(lions) = &self.lions {
-            lions.select(status)?;
+        if let Some(lions) = self.lions {
+            status.keep_lions(lions)?;
         }
         if let Some(hand) = &self.hand {
-            hand.select(status);
+            status.keep_hand(hand);
+        }
+        if let Some(count) = self.most_open {
+            status.keep_most_open(count.get());
         }
         if !self.lists_chunks() {
             status.chunks.clear();
@@ -90,6 +100,11 @@ impl Args {
             lines.extend(chunks::lines(&status.chunks));
         } else {
             lines.extend(map::lines(&status));
+            if status.phase == Some(Phase::Solving) {
+                status.keep_most_open(LEADERS);
+                lines.extend([String::new(), "The chunks with most positions open:".into()]);
+                lines.extend(chunks::lines(&status.chunks));
+            }
         }
         Ok(lines)
     }

@@ -9,14 +9,21 @@ use crate::cli::common::advice::Place;
 use crate::cli::common::harmless::harmless;
 use crate::cli::common::output::{disk_size, grouped, memory_size, time_span};
 
+/// A working solver reports several times a second, so after this many its figures are stale.
+const STALLED_AFTER_SECONDS: f64 = 3.0;
+
 pub fn lines(status: &Status, dir: &Path, place: &Place) -> Vec<String> {
+    let resume = || format!("{} resumes it", place.command("solve"));
     let rows = [
-        ("State", Some(state(status, place))),
+        ("State", Some(state(status))),
+        ("", (status.state == State::Interrupted).then(resume)),
         ("Board", Some(format!("{} in {}", status.board, harmless(&dir.to_string_lossy())))),
+        ("Rules", (!status.rules.is_normal()).then(|| status.rules.to_string())),
+        ("Work", work(status)),
         ("Ply", Some(format!("{}, durable to {}", status.ply, status.durable_ply))),
         ("Decided", Some(share_decided(status))),
         ("", Some(counts(status))),
-        ("Rate", status.positions_per_second.map(rate)),
+        ("Rate", status.positions_per_second.filter(|_| !is_stalled(status)).map(rate)),
         ("Time", time(status)),
         ("Memory", memory(status)),
         ("Disk", Some(disk_size(status.disk_bytes))),
@@ -24,28 +31,37 @@ pub fn lines(status: &Status, dir: &Path, place: &Place) -> Vec<String> {
     rows.into_iter().filter_map(|(name, text)| Some(format!("{name:9}{}", text?))).collect()
 }
 
-fn state(status: &Status, place: &Place) -> String {
+fn is_stalled(status: &Status) -> bool {
+    status.state == State::Running && status.seconds_since_progress >= Some(STALLED_AFTER_SECONDS)
+}
+
+fn state(status: &Status) -> String {
     let activity = match status.phase {
         Some(Phase::Solving) => format!("solving ply {}", u32::from(status.ply) + 1),
         Some(Phase::Writing) => "writing the table".to_owned(),
         _ => "checking stored work".to_owned(),
     };
     match status.state {
+        State::Running if is_stalled(status) => {
+            format!("{}, but paused or held up while {activity}", style("running").yellow().bold())
+        }
         State::Running => format!("{}: {activity}", style("running").cyan().bold()),
-        State::Interrupted => format!(
-            "{} while {activity}; {} resumes it",
-            style("interrupted").yellow().bold(),
-            place.command("solve")
-        ),
+        State::Interrupted => format!("{} while {activity}", style("interrupted").yellow().bold()),
         State::Done => style("done").green().bold().to_string(),
     }
 }
 
+fn work(status: &Status) -> Option<String> {
+    let percent = (100.0 * status.share_done).floor().min(99.0);
+    let age =
+        status.seconds_since_progress.map(|age| format!(", last progress {} ago", time_span(age)));
+    (status.state != State::Done)
+        .then(|| format!("about {percent}% done{}", age.unwrap_or_default()))
+}
+
 fn share_decided(status: &Status) -> String {
-    let decided =
-        if status.state == State::Done { status.positions } else { status.won + status.lost };
-    // Rounded down, so that only a finished solve shows 100%.
-    let percent = (1000 * decided / status.positions) as f64 / 10.0;
+    // Rounded down, so that 100% means that nothing is open or drawn.
+    let percent = (1000 * (status.won + status.lost) / status.positions.max(1)) as f64 / 10.0;
     format!("{percent:.1}% of the chunks' {} positions", grouped(status.positions))
 }
 
@@ -63,9 +79,11 @@ fn rate(positions_per_second: u64) -> String {
 }
 
 fn time(status: &Status) -> Option<String> {
-    let left = match status.seconds_left {
-        Some(seconds) => format!("about {} left", time_span(seconds)),
-        None => "too early for an estimate".to_owned(),
+    let is_working = status.state == State::Running && !is_stalled(status);
+    let left = match status.seconds_left.map(time_span) {
+        Some(time) if is_working => format!("about {time} left"),
+        Some(time) => format!("about {time} more once it goes on"),
+        None => "no estimate yet".to_owned(),
     };
     Some(format!("{} spent, {left}", time_span(status.seconds_spent?)))
 }

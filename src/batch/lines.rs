@@ -2,10 +2,12 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use dobutsu_solver::notation::text::decode_stream;
+use crate::notation::text::decode_stream;
 
-/// A line that is not blank, trimmed.
-pub struct Line {
+/// A line, trimmed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TextLine {
     /// From 1, counting blank lines too.
     pub number: u64,
     /// `None` if the line passes the limit. Bytes that are not UTF-8 become U+FFFD.
@@ -27,25 +29,30 @@ impl<'a> Lines<'a> {
         Lines { input: BufReader::new(decoded), limit, number: 0, after_return: false }
     }
 
-    /// Whether the next line must be waited for, so that it is time to flush any answers.
-    pub fn would_wait(&self) -> bool {
-        !self.input.buffer().trim_ascii_start().iter().any(|byte| b"\r\n".contains(byte))
-    }
-
-    pub fn next_line(&mut self) -> io::Result<Option<Line>> {
-        while let Some(bytes) = self.next_raw()? {
-            self.number += 1;
-            let text = String::from_utf8_lossy(&bytes);
-            let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-            let is_too_long = bytes.len() > self.limit;
-            if is_too_long || !text.is_empty() {
-                return Ok(Some(Line {
-                    number: self.number,
-                    text: (!is_too_long).then(|| text.to_owned()),
-                }));
+    /// The next line that is not blank.
+    pub fn next_line(&mut self) -> io::Result<Option<TextLine>> {
+        loop {
+            match self.next_even_if_blank()? {
+                Some(line) if line.text.as_deref() == Some("") => {}
+                line => return Ok(line),
             }
         }
-        Ok(None)
+    }
+
+    pub(super) fn next_even_if_blank(&mut self) -> io::Result<Option<TextLine>> {
+        let Some(bytes) = self.next_raw()? else { return Ok(None) };
+        self.number += 1;
+        let trimmed = |text: &str| {
+            text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').to_owned()
+        };
+        let text = (bytes.len() <= self.limit).then(|| trimmed(&String::from_utf8_lossy(&bytes)));
+        Ok(Some(TextLine { number: self.number, text }))
+    }
+
+    /// The next line that is not blank, if all of it has already arrived.
+    pub(super) fn buffered(&self) -> Option<&str> {
+        let buffer = self.input.buffer().trim_ascii_start();
+        str::from_utf8(&buffer[..buffer.iter().position(|byte| b"\r\n".contains(byte))?]).ok()
     }
 
     /// The next line, cut off one byte past the limit.

@@ -1,0 +1,82 @@
+//! `--rules`, and commands on a table of changed rules.
+
+use dobutsu_solver::{Position, Rules};
+use serde_json::json;
+use tempfile::tempdir;
+
+use crate::common::{dobutsu, failure, json, solved, stdout};
+use crate::{START_3X3, assert_has};
+
+const SPEC: &str = "No-Move-Draws, giraffe=fW+sW+bW+fF, no-try,no-drops";
+const NAME: &str = "van1n,no-try,no-drops,no-move-draws";
+
+#[test]
+fn every_command_follows_and_names_the_tables_rules() {
+    let dir = tempdir().unwrap();
+    let dir = dir.path();
+    dobutsu(dir).args(["solve", "--board", "3x3", "--rules", SPEC]).assert().success();
+    for command in ["solve", "plan", "probe", "line", "status", "verify"] {
+        assert_eq!(json(dobutsu(dir).arg(command))["rules"], NAME, "{command}");
+        assert_has(&stdout(dobutsu(dir).args([command, "--rules", NAME])), &[NAME]);
+        assert_eq!(json(dobutsu(&solved("3x3")).arg(command))["rules"], "normal", "{command}");
+    }
+
+    let (rules, start): (Rules, Position) = (NAME.parse().unwrap(), START_3X3.parse().unwrap());
+    let probe = json(dobutsu(dir).arg("probe"));
+    let moves: Vec<_> = probe["moves"].as_array().unwrap().iter().map(|m| &m["move"]).collect();
+    assert!(moves.len() == rules.moves(&start).len() && moves.contains(&&json!("c3b2")));
+    assert_has(&stdout(dobutsu(dir).arg("probe")), &["  giraffe\n  * * *\n  * G *\n  . * .\n"]);
+
+    let past_the_far_rank = "G/L--/---/--l/GgEeCc";
+    assert_has(&stdout(dobutsu(&solved("3x3")).args(["line", past_the_far_rank])), &["by a try"]);
+    assert_eq!(json(dobutsu(dir).args(["line", past_the_far_rank]))["end"], "repetition");
+    for command in ["probe", "line"] {
+        let text = stdout(dobutsu(dir).args([command, "S/LCl/CC-/---/-"]));
+        assert_has(&text, &["Sente has no move: a draw"]);
+    }
+}
+
+#[test]
+fn a_flag_that_conflicts_with_the_table_is_refused_by_name() {
+    for command in [
+        "solve",
+        "plan",
+        "probe",
+        "probe -",
+        "probe S/gle/---/ELG/Cc",
+        "line",
+        "status",
+        "verify",
+        "stats",
+        "export --sample 1",
+        "review -",
+    ] {
+        let mut program = dobutsu(&solved("3x3"));
+        program.args(command.split(' ')).args(["--rules", "twelve-janggi"]).write_stdin(START_3X3);
+        assert_has(&failure(&mut program, 2), &["rules normal, not no-far-drop"]);
+    }
+    dobutsu(&solved("3x3")).args(["probe", "--rules", "VAL1N"]).assert().success();
+}
+
+#[test]
+fn a_misspelt_rule_gets_the_list_of_valid_ones() {
+    let message = failure(dobutsu("".as_ref()).args(["plan", "--rules", "no-drop"]), 2);
+    assert_has(&message, &["\"no-drop\" is not a rule", "no-drops", "twelve-janggi"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn each_set_of_rules_has_a_folder_of_its_own() {
+    let home = tempdir().unwrap();
+    let at_home = |line: &str| {
+        let mut command = dobutsu("".as_ref());
+        command.env("HOME", home.path()).env_remove("XDG_DATA_HOME");
+        command.args(line.split(' ')).args(["--board", "3x3"]);
+        command
+    };
+    let summary = json(&mut at_home("solve --rules no-drops,VAL1NT"));
+    assert!(summary["dir"].as_str().unwrap().ends_with("dobutsu/3x3_no-try_no-drops"), "{summary}");
+    assert_eq!(json(&mut at_home("probe --rules no-try,no-drops"))["result"], summary["result"]);
+    assert_has(&failure(&mut at_home("probe"), 2), &["no table"]);
+    assert_has(&failure(&mut at_home("status --rules no-try"), 2), &["no table"]);
+}
