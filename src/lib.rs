@@ -40,6 +40,8 @@ mod rules;
 
 mod index;
 
+mod limits;
+
 mod kernel;
 
 mod storage;
@@ -78,6 +80,7 @@ pub mod cli;
 
 pub use error::{Error, Result};
 pub use kernel::Kernel;
+pub use limits::Limits;
 pub use reach::Reachable;
 pub use rules::{Board, Ending, Kind, Move, Piece, Position, Rules, Side, Square, Value};
 pub use solver::{Event, Phase, Plan, Progress, Solver, Summary, board_in, rules_in};

@@ -1,6 +1,8 @@
 //! Checks the manifest's counts, from which `stats` and `status` answer.
 
-use super::{Damage, Scan, Workers};
+use super::job::Job;
+use super::report::Damage;
+use super::scan::Scan;
 use crate::error::Result;
 use crate::index::{Address, Layout, Orders};
 use crate::rules::{Standing, Value};
@@ -32,17 +34,14 @@ pub(super) fn compare(table: &Table, scan: &Scan) -> Vec<Damage> {
 }
 
 /// Counts the losses in 0 with the plain rules. No chunk holds them, so no value vouches for them.
-pub(super) fn compare_tries(
-    table: &Table,
-    workers: &Workers,
-    share: f64,
-) -> Result<Option<Damage>> {
+pub(super) fn compare_tries(table: &Table, job: &Job, share: f64) -> Result<Option<Damage>> {
     let board = table.board();
     let layout = Layout::of_standing(table.layout.variant(), Standing::WaiterTried);
     let cells = layout.chunks().map(|chunk| layout.cells(chunk.hand)).sum::<u64>() as f64;
-    let parts = workers.share_out(&layout, |chunks| {
-        let mut lost = 0;
-        for (_, chunk) in chunks {
+    let parts = job.for_each_chunk(
+        &layout,
+        || 0,
+        |lost, chunk| {
             let (layer, orders) = (chunk.layer(), Orders::of_hand(chunk.hand));
             for occupied in layer.occupancies(0..layout.blocks(layer.pieces)) {
                 for order in orders.clone() {
@@ -51,13 +50,13 @@ pub(super) fn compare_tries(
                         table.rules().immediate_value(&position) == Some(Value::Loss(0))
                     };
                     let lanes = chunk.hand.valid_lanes().lanes();
-                    lost += lanes.filter(is_lost).count() as u64 * chunk.lions.weight();
+                    *lost += lanes.filter(is_lost).count() as u64 * chunk.lions.weight();
                 }
-                workers.advance(share * orders.len() as f64 / cells)?;
+                job.advance(share * orders.len() as f64 / cells)?;
             }
-        }
-        Ok(lost)
-    })?;
+            Ok(())
+        },
+    )?;
     let (said, found) = (table.manifest.lost_to_tries, parts.iter().sum::<u64>());
     let reason = format!("it counts {said} losses in 0, but the rules give {found}");
     Ok((said != found).then(|| Damage::miscount(table.dir.manifest(), reason)))

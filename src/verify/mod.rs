@@ -2,21 +2,22 @@
 
 mod counts;
 mod full;
+mod job;
 mod report;
 mod sample;
 mod scan;
-mod workers;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use self::job::Job;
 use self::report::Findings;
 pub use self::report::{Cure, Damage, Verification, WrongValue};
 use self::scan::Scan;
-use self::workers::{Allowance, Workers};
 use crate::error::Result;
 use crate::index::Layout;
+use crate::limits::Limits;
 use crate::reach;
 use crate::solver::{Event, Reporter};
 use crate::storage::{Directory, Disk};
@@ -53,16 +54,13 @@ impl Depth {
 pub struct Verifier {
     dir: PathBuf,
     depth: Depth,
-    memory: Option<u64>,
-    threads: Option<usize>,
-    cancel: Arc<AtomicBool>,
+    limits: Limits,
 }
 
 impl Verifier {
     /// A check of every checksum in this directory's table, and of its counts against its values.
     pub fn new(dir: impl Into<PathBuf>) -> Verifier {
-        let (dir, depth) = (dir.into(), Depth::Files);
-        Verifier { dir, depth, memory: None, threads: None, cancel: Arc::default() }
+        Verifier { dir: dir.into(), depth: Depth::Files, limits: Limits::new() }
     }
 
     /// Also derives `size` random stored values from their successors, or all if there are fewer.
@@ -77,20 +75,24 @@ impl Verifier {
         Verifier { depth: Depth::Full, ..self }
     }
 
-    /// The most bytes that may be resident, counting 7 MiB for the program around the check. The
-    /// default is half of what is available.
+    /// Keeps to these limits, in place of any set before.
+    pub fn within(self, limits: Limits) -> Verifier {
+        Verifier { limits, ..self }
+    }
+
+    /// As [`Limits::memory`].
     pub fn memory(self, bytes: u64) -> Verifier {
-        Verifier { memory: Some(bytes), ..self }
+        Verifier { limits: self.limits.memory(bytes), ..self }
     }
 
-    /// The most threads; a small budget allows fewer. The default is one for each core.
+    /// As [`Limits::threads`].
     pub fn threads(self, threads: usize) -> Verifier {
-        Verifier { threads: Some(threads), ..self }
+        Verifier { limits: self.limits.threads(threads), ..self }
     }
 
-    /// Stops with [`Error::Cancelled`](crate::Error::Cancelled) soon after the flag is set.
+    /// As [`Limits::cancel_on`].
     pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Verifier {
-        Verifier { cancel: flag, ..self }
+        Verifier { limits: self.limits.cancel_on(flag), ..self }
     }
 
     /// Makes the check, and tells `observer` how it goes.
@@ -99,29 +101,29 @@ impl Verifier {
     pub fn run(&self, mut observer: impl FnMut(Event) + Send) -> Result<Verification> {
         let dir = Directory::new(Disk::real(false), &self.dir);
         let (layout, table) = open(&dir)?;
-        let allowance = Allowance::new(&layout, self.memory, self.threads)?;
-        let workers = Workers::new(allowance, Reporter::new(&mut observer, &self.cancel));
+        let reporter = Reporter::new(&mut observer, self.limits.cancel_flag());
+        let job = Job::new(&layout, &self.limits, reporter)?;
         let reachable =
             reach::check_file(&dir, layout.variant()).err().map(Damage::of).transpose()?;
         let scan_share = self.depth.share_of_scan();
-        let scan = Scan::run(&dir, &layout, table.as_ref().ok(), &workers, scan_share)?;
+        let scan = Scan::run(&dir, &layout, table.as_ref().ok(), &job, scan_share)?;
 
         let mut damaged = scan.damaged();
         let mut findings = Findings::default();
         match table {
             Err(damage) => damaged.insert(0, damage),
-            // A derivation could need any block, so it takes every file to be readable.
+            // A derivation could need any bundle, so it takes every file to be readable.
             Ok(table) if damaged.is_empty() => {
                 damaged.extend(counts::compare(&table, &scan));
                 let share = 1.0 - scan_share;
                 match self.depth {
                     Depth::Files => {}
                     Depth::Sample { size, seed } => {
-                        findings = sample::check(&table, &scan, size, seed, &workers, share)?;
+                        findings = sample::check(&table, &scan, size, seed, &job, share)?;
                     }
                     Depth::Full => {
-                        findings = full::check(&table, &workers, 0.95 * share)?;
-                        damaged.extend(counts::compare_tries(&table, &workers, 0.05 * share)?);
+                        findings = full::check(&table, &job, 0.95 * share)?;
+                        damaged.extend(counts::compare_tries(&table, &job, 0.05 * share)?);
                     }
                 }
             }

@@ -100,7 +100,7 @@ pub struct WrongValue {
     pub stored: Value,
     /// Its value by the rules and its successors' values in the table.
     pub derived: Value,
-    /// The numbers of its chunk, set, order and lane.
+    /// The numbers of its chunk, block, order and lane.
     #[serde(skip)]
     place: (usize, u32, usize, u8),
 }
@@ -133,7 +133,7 @@ impl Findings {
         }
     }
 
-    pub fn merge(parts: Vec<Findings>) -> Findings {
+    pub fn merge(parts: impl IntoIterator<Item = Findings>) -> Findings {
         let mut all = Findings::default();
         for part in parts {
             all.derived += part.derived;

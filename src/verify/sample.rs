@@ -5,15 +5,18 @@
 
 use std::iter::Peekable;
 
+use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Findings, Scan, Workers};
+use super::job::Job;
+use super::report::Findings;
+use super::scan::Scan;
 use crate::error::Result;
 use crate::index::Address;
 use crate::rules::{Move, Value};
 use crate::table::{Bundle, Lookup, Table};
 
-/// More than any position has: three drops on each square, and 44 steps.
+/// More than any position has: three drops on each square, and eight steps for each of seven pieces.
 const MOST_MOVES: usize = 128;
 /// About how many of a position's successors are stored.
 const USUAL_MOVES: usize = 12;
@@ -25,7 +28,7 @@ pub(super) fn check(
     scan: &Scan,
     size: u64,
     seed: u64,
-    workers: &Workers,
+    job: &Job,
     share: f64,
 ) -> Result<Findings> {
     let mut starts = vec![0];
@@ -36,25 +39,26 @@ pub(super) fn check(
         return Ok(Findings::default());
     }
     // Half of a value's time goes to finding it, and half to its successors.
-    let step = share / 2.0 / draws.size as f64;
-    let parts = workers.share_out(&table.layout, |chunks| {
-        let mut batch = Batch::new(table, workers, step, draws.size);
-        for (number, chunk) in chunks {
-            let (mut start, end) = (starts[number], starts[number + 1]);
-            let mut drawn = draws.starting_at(start).take_while(|&index| index < end).peekable();
-            let file = table.chunk(chunk)?;
-            for number in 0.. {
-                if drawn.peek().is_none() {
-                    break;
-                }
-                let bundle = file.bundle(number)?;
-                let found = batch.take(&bundle, start, &mut drawn)?;
-                start += bundle.distances().len() as u64;
-                workers.advance(step * found as f64)?;
+    let portion = share / 2.0 / draws.size as f64;
+    let start = || Batch::new(table, job, portion, draws.size);
+    let batches = job.for_each_chunk(&table.layout, start, |batch, chunk| {
+        let number = table.layout.chunk_number(chunk);
+        let (mut start, end) = (starts[number], starts[number + 1]);
+        let mut drawn = draws.starting_at(start).take_while(|&index| index < end).peekable();
+        let file = table.chunk(chunk)?;
+        for number in 0.. {
+            if drawn.peek().is_none() {
+                break;
             }
+            let bundle = file.bundle(number)?;
+            let found = batch.take(&bundle, start, &mut drawn)?;
+            start += bundle.distances().len() as u64;
+            job.advance(portion * found as f64)?;
         }
-        batch.settle().map(|()| batch.findings)
+        Ok(())
     })?;
+    let settle = |mut batch: Batch| batch.settle().map(|()| batch.findings);
+    let parts: Vec<Findings> = job.workers.run(|| batches.into_par_iter().map(settle).collect())?;
     Ok(Findings::merge(parts))
 }
 
@@ -89,7 +93,7 @@ struct Drawn {
 
 /// A move to a stored position.
 struct Successor {
-    /// The numbers of that position's chunk and set.
+    /// The numbers of that position's chunk and block.
     place: (u32, u32),
     /// The index of the position that the move leaves.
     drawn: u32,
@@ -99,24 +103,24 @@ struct Successor {
 /// Drawn values whose successors are still to be looked up. It never outgrows its first size.
 struct Batch<'a, 'w> {
     table: &'a Table,
-    workers: &'a Workers<'w>,
+    job: &'a Job<'w>,
     /// The share of the check that settling one value is.
-    step: f64,
+    portion: f64,
     drawn: Vec<Drawn>,
     successors: Vec<Successor>,
     findings: Findings,
 }
 
 impl<'a, 'w> Batch<'a, 'w> {
-    fn new(table: &'a Table, workers: &'a Workers<'w>, step: f64, most: u64) -> Batch<'a, 'w> {
-        let fitting = workers.room() / (size_of::<Drawn>() + USUAL_MOVES * size_of::<Successor>());
+    fn new(table: &'a Table, job: &'a Job<'w>, portion: f64, most: u64) -> Batch<'a, 'w> {
+        let fitting = job.room() / (size_of::<Drawn>() + USUAL_MOVES * size_of::<Successor>());
         let capacity = most.min(fitting as u64) as usize;
         let drawn = Vec::with_capacity(capacity);
         let successors = Vec::with_capacity(capacity * USUAL_MOVES + MOST_MOVES);
-        Batch { table, workers, step, drawn, successors, findings: Findings::default() }
+        Batch { table, job, portion, drawn, successors, findings: Findings::default() }
     }
 
-    /// Takes the drawn values of a block whose first has the index `start`, and gives their number.
+    /// Takes the drawn values of a bundle whose first has the index `start`, and gives their number.
     fn take(
         &mut self,
         bundle: &Bundle,
@@ -162,14 +166,14 @@ impl<'a, 'w> Batch<'a, 'w> {
     fn settle(&mut self) -> Result<()> {
         self.successors.sort_unstable_by_key(|successor| successor.place);
         let mut lookup = Lookup::new(self.table, 1);
-        let step = self.step * self.drawn.len() as f64 / self.successors.len() as f64;
+        let portion = self.portion * self.drawn.len() as f64 / self.successors.len() as f64;
         for successors in self.successors.chunks(REPORT_EVERY) {
             for successor in successors {
                 let Drawn { address, best, .. } = &mut self.drawn[successor.drawn as usize];
                 let after = address.position(self.table.board()).after(successor.mv);
                 *best = Some(lookup.value(&after)?.for_previous_mover()).max(*best);
             }
-            self.workers.advance(step * successors.len() as f64)?;
+            self.job.advance(portion * successors.len() as f64)?;
         }
         self.successors.clear();
         self.findings.derived += self.drawn.len() as u64;

@@ -2,7 +2,8 @@
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Damage, Workers};
+use super::job::Job;
+use super::report::Damage;
 use crate::error::Result;
 use crate::index::{Chunk, Layout};
 use crate::storage::Directory;
@@ -30,30 +31,28 @@ impl Scan {
         dir: &Directory,
         layout: &Layout,
         table: Option<&Table>,
-        workers: &Workers,
+        job: &Job,
         share: f64,
     ) -> Result<Scan> {
-        let blocks: u64 =
+        let bundles: u64 =
             layout.chunks().map(|chunk| u64::from(bundle_count(layout, chunk.hand))).sum();
-        let parts = workers.share_out(layout, |chunks| {
-            let mut counter = Counter::default();
-            let read = |(number, chunk)| {
-                let file = match table {
-                    Some(table) => table.chunk(chunk),
-                    None => ChunkReader::open(dir, layout, chunk, None),
-                };
-                let on_bundle = || workers.advance(share / blocks as f64);
-                match file.and_then(|file| counter.read(layout, chunk, &file, on_bundle)) {
-                    Ok(contents) => Ok((number, Ok(contents))),
-                    Err(error) => Ok((number, Err(Damage::of(error)?))),
-                }
+        let parts = job.for_each_chunk(layout, Counter::default, |counter, chunk| {
+            let file = match table {
+                Some(table) => table.chunk(chunk),
+                None => ChunkReader::open(dir, layout, chunk, None),
             };
-            Ok((chunks.map(read).collect::<Result<Vec<_>>>()?, counter.by_distance))
+            let on_bundle = || job.advance(share / bundles as f64);
+            let read = match file.and_then(|file| counter.read(layout, chunk, &file, on_bundle)) {
+                Ok(contents) => Ok(contents),
+                Err(error) => Err(Damage::of(error)?),
+            };
+            counter.chunks.push((layout.chunk_number(chunk), read));
+            Ok(())
         })?;
         let (mut chunks, mut by_distance) = (Vec::new(), Vec::new());
-        for (read, counts) in parts {
-            chunks.extend(read);
-            add(&mut by_distance, &counts, 1);
+        for counter in parts {
+            chunks.extend(counter.chunks);
+            add(&mut by_distance, &counter.by_distance, 1);
         }
         chunks.sort_by_key(|&(number, _)| number);
         Ok(Scan { chunks: chunks.into_iter().map(|(_, read)| read).collect(), by_distance })
@@ -78,9 +77,10 @@ impl Scan {
     }
 }
 
-/// One thread's part of [`Scan::by_distance`].
+/// One thread's part of a [`Scan`].
 #[derive(Default)]
 struct Counter {
+    chunks: Vec<(usize, Result<Contents, Damage>)>,
     by_distance: Vec<u64>,
 }
 
