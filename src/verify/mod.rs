@@ -138,7 +138,7 @@ impl Verifier {
             derived: findings.derived,
             damaged,
             wrong: findings.wrong,
-            examples: findings.examples,
+            examples: findings.into_examples(),
         })
     }
 }

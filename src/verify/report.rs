@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::{Error, Result};
 use crate::index::Address;
@@ -12,12 +12,13 @@ use crate::table::Table;
 const MOST_EXAMPLES: usize = 10;
 
 /// The outcome of a check.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Verification {
     /// The table's board.
     pub board: Board,
     /// Its rules.
+    #[serde(default)]
     pub rules: Rules,
     /// 32 hexadecimal digits that depend only on the stored values, if all could be read.
     pub digest: Option<String>,
@@ -43,7 +44,7 @@ impl Verification {
 }
 
 /// A file that cannot be trusted.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Damage {
     /// The file.
@@ -56,7 +57,7 @@ pub struct Damage {
 }
 
 /// How a damaged file is replaced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Cure {
@@ -88,7 +89,7 @@ impl Damage {
 }
 
 /// A value that does not follow from its successors' values.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct WrongValue {
     /// The position.
@@ -100,9 +101,6 @@ pub struct WrongValue {
     pub stored: Value,
     /// Its value by the rules and its successors' values in the table.
     pub derived: Value,
-    /// The numbers of its chunk, block, order and lane.
-    #[serde(skip)]
-    place: (usize, u32, usize, u8),
 }
 
 fn lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
@@ -114,7 +112,8 @@ fn lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
 pub(super) struct Findings {
     pub derived: u64,
     pub wrong: u64,
-    pub examples: Vec<WrongValue>,
+    /// Each with the numbers of its chunk, block, order and lane.
+    examples: Vec<((usize, u32, usize, u8), WrongValue)>,
 }
 
 impl Findings {
@@ -123,13 +122,10 @@ impl Findings {
         self.wrong += 1;
         if self.examples.len() < MOST_EXAMPLES {
             let chunk = table.layout.chunk_number(address.chunk());
-            self.examples.push(WrongValue {
-                position: address.position(table.board()),
-                file: table.dir.chunk(address.chunk()),
-                stored,
-                derived,
-                place: (chunk, address.block(), address.order, address.lane),
-            });
+            let place = (chunk, address.block(), address.order, address.lane);
+            let position = address.position(table.board());
+            let file = table.dir.chunk(address.chunk());
+            self.examples.push((place, WrongValue { position, file, stored, derived }));
         }
     }
 
@@ -140,8 +136,12 @@ impl Findings {
             all.wrong += part.wrong;
             all.examples.extend(part.examples);
         }
-        all.examples.sort_by_key(|example| example.place);
+        all.examples.sort_by_key(|&(place, _)| place);
         all.examples.truncate(MOST_EXAMPLES);
         all
+    }
+
+    pub fn into_examples(self) -> Vec<WrongValue> {
+        self.examples.into_iter().map(|(_, example)| example).collect()
     }
 }
