@@ -85,6 +85,6 @@ pub use reach::Reachable;
 pub use rules::{Board, Ending, Kind, Move, Piece, Position, Rules, Side, Square, Value};
 pub use solver::{Event, Phase, Plan, Progress, Solver, Summary, board_in, rules_in};
 pub use status::{ChunkStatus, State, Status};
-pub use storage::{default_dir, default_dir_under};
+pub use storage::{commit_file, default_dir, default_dir_under};
 pub use table::{Count, Line, LineEnd, Lookup, Probe, RatedMove, Stats, Table};
 pub use verify::{Cure, Damage, Verification, Verifier, WrongValue};

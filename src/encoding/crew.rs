@@ -7,7 +7,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result};
 use crate::index::Layout;
-use crate::scheduler::{Budget, PROCESS_BYTES};
+use crate::limits::PROCESS_BYTES;
+use crate::scheduler::Budget;
 use crate::solver::Solver;
 use crate::table::Bundle;
 
@@ -44,7 +45,7 @@ impl Crew {
         let pool = ThreadPoolBuilder::new().num_threads(threads as usize).build();
         Ok(Crew {
             pool: pool.map_err(|cause| Error::refused(format!("{threads} threads"), cause))?,
-            cancel: solver.cancel.clone(),
+            cancel: solver.limits().cancel_flag().clone(),
             cached_bundles: cached_bundles as usize,
         })
     }

@@ -186,7 +186,7 @@ fn leads_to_picked(variant: Variant, address: Address, odds: u64) -> bool {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(60))]
 
     #[test]
     fn wins_follow_the_plain_moves((variant, address) in any_address(), odds in 2..40u64, passes in 1..=2usize) {

@@ -9,6 +9,7 @@ pub(crate) use self::slice::ReachedSlice;
 use crate::error::Result;
 use crate::index::{Address, Layout, Lions};
 use crate::rules::{Position, Standing, Variant};
+use crate::scheduler::Budget;
 use crate::storage::Directory;
 use crate::table::{Stats, Table};
 
@@ -49,6 +50,12 @@ impl Reachable {
     pub(crate) fn slice(&self, number: usize) -> Result<ReachedSlice> {
         self.file.slice(&self.layout, number)
     }
+}
+
+/// The least memory in which a table's reachable set can be found; 0 if it is already stored.
+pub(crate) fn least_memory(table: &Table) -> Result<u64> {
+    let is_stored = table.dir.disk.open(&table.dir.reachable())?.is_some();
+    Ok(if is_stored { 0 } else { Budget::least(&layout(table.layout.variant())) })
 }
 
 /// Checks every byte of the directory's reachable set, if it has one.

@@ -7,8 +7,9 @@ use super::{Reachable, ReachedSlice, layout};
 use crate::error::{Error, Result};
 use crate::index::{Address, Layout};
 use crate::kernel::{Complement, Direction, Kernel};
+use crate::limits::with_threads;
 use crate::rules::Position;
-use crate::scheduler::{Budget, Goal, Scheduler, with_threads};
+use crate::scheduler::{Budget, Goal, Scheduler};
 use crate::solver::{Event, Phase, Progress, Reporter, Solver};
 use crate::table::Table;
 
@@ -21,7 +22,7 @@ impl Solver {
     pub fn find_reachable(&self, mut observer: impl FnMut(Event) + Send) -> Result<Reachable> {
         let table = self.table()?;
         let (dir, layout) = (&table.dir, layout(table.layout.variant()));
-        let mut reporter = Reporter::new(&mut observer, &self.cancel);
+        let mut reporter = Reporter::new(&mut observer, self.limits.cancel_flag());
         let open = || {
             SetReader::open(dir, &layout)?.map(|file| file.check_all().map(|()| file)).transpose()
         };

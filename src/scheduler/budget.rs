@@ -2,17 +2,15 @@
 
 use std::collections::HashMap;
 
-use crate::error::{Error, Result};
 use crate::index::{Cell, Layout, MAX_PIECES, Orders};
 use crate::kernel::{Neighbourhood, Transitions, ViewShape, largest_parcel};
+use crate::limits::{Allowance, Needs, PROCESS_BYTES};
 use crate::rules::Rules;
 use crate::storage::{GatherLimits, History, Shelf, Writer};
 
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 
-/// The program and its libraries (up to 7 MiB resident), the kernel's tables, and small allocations.
-pub(crate) const PROCESS_BYTES: u64 = 10 << 20;
 /// One byte in so many is left unused, for allocations that grow with the buffers.
 const RESERVE: usize = 32;
 /// A thread's stack and heap while it runs plies.
@@ -64,14 +62,16 @@ impl Budget {
         (Budget::least(layout) + 2 * window as u64).next_power_of_two()
     }
 
-    /// Shares out `total`, among fewer threads than asked for if it cannot feed them all.
-    pub fn new(layout: &Layout, total: u64, threads: usize) -> Result<Budget> {
+    pub fn needs(layout: &Layout) -> Needs {
+        let (least, per_thread) = (Budget::least(layout), (PACKING_THREAD + MIB) as u64);
+        Needs { least, fixed: least - per_thread, per_thread }
+    }
+
+    /// Shares out what was allowed for [`Budget::needs`].
+    pub fn new(layout: &Layout, Allowance { total, threads }: Allowance) -> Budget {
         let least = Budget::least(layout);
-        let Some(spare) = total.checked_sub(least) else {
-            return Err(Error::BudgetTooSmall { given: total, least });
-        };
-        let spare = usize::try_from(spare).unwrap_or(usize::MAX / 2) / RESERVE * (RESERVE - 1);
-        let threads = threads.clamp(1, 1 + spare / (PACKING_THREAD + MIB));
+        let spare = usize::try_from(total - least).unwrap_or(usize::MAX / 2);
+        let spare = spare / RESERVE * (RESERVE - 1);
         let shared = (least as usize - fixed(layout)).saturating_add(spare);
 
         let sweeping = shared - threads * SWEEPING_THREAD;
@@ -89,7 +89,7 @@ impl Budget {
         // to spare a small board has many.
         let useful = (layout.slice_count() * 8 * KIB).max(LEAST_HISTORY_BATCH + threads * MIB);
         let history_batch = (packing / HISTORY_BATCHES).min(useful).min(MOST_HISTORY_BATCH);
-        Ok(Budget {
+        Budget {
             total,
             threads,
             window,
@@ -99,7 +99,7 @@ impl Budget {
             wave,
             log_buffer: wave / 4,
             history_batch,
-        })
+        }
     }
 
     /// Limits for restoring the state, which borrows the room of the window: that is untouched,

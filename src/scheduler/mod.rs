@@ -16,11 +16,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub(crate) use self::budget::{Budget, PROCESS_BYTES};
+pub(crate) use self::budget::Budget;
 pub(crate) use self::loads::Goal;
 use self::loads::Role;
 use self::window::Window;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::index::{Layer, Layout, Slice};
 use crate::kernel::{Direction, Kernel, Neighbourhood, Reopen, Transitions, Written};
 use crate::kernel::{largest_parcel, parcel_room};
@@ -28,15 +28,6 @@ use crate::storage::{Arena, ChunkTally, Directory, History, PlyWriter, Reader, S
 
 /// Told the share of the current job that is done. An error, such as a cancellation, stops it.
 pub(crate) type Watch<'a> = dyn FnMut(f64) -> Result<()> + 'a;
-
-/// Runs `work` on a pool of so many threads, of which the caller's work is one.
-pub(crate) fn with_threads<T: Send>(
-    threads: usize,
-    work: impl FnOnce() -> Result<T> + Send,
-) -> Result<T> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.map_err(|cause| Error::refused(format!("{threads} threads"), cause))?.install(work)
-}
 
 /// The state between plies, and the means to take it one ply further.
 pub(crate) struct Scheduler<'a> {

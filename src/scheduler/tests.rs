@@ -10,7 +10,12 @@ use crate::kernel::tests::positions_in;
 use crate::rules::{Board, Position, Value};
 use crate::storage::Disk;
 use crate::system::peak_resident;
-use crate::{Solver, Table};
+use crate::{Error, Limits, Solver, Table};
+
+fn budget(layout: &Layout, memory: u64, threads: usize) -> Result<Budget> {
+    let allowed = Limits::new().memory(memory).threads(threads).allow(Budget::needs(layout))?;
+    Ok(Budget::new(layout, allowed))
+}
 
 /// A scheduler and its history, as a solve sets them up.
 struct Run<'a> {
@@ -72,7 +77,7 @@ fn distances_above_255_reach_the_table() {
     let layout = Layout::stored("3x3".parse::<Board>().unwrap());
     let [usual, stretched] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let mut run =
-        Run::start(stretched.path(), &layout, Budget::new(&layout, 32 << 20, 2).unwrap(), |_| true);
+        Run::start(stretched.path(), &layout, budget(&layout, 32 << 20, 2).unwrap(), |_| true);
     for goal in [Goal::Losses, Goal::Wins, Goal::Losses, Goal::Wins] {
         run.ply(goal);
     }
@@ -120,11 +125,11 @@ fn every_budget_from_the_least_up_is_shared_out_within_itself() {
     for layout in Board::all().map(Layout::stored) {
         let least = Budget::least(&layout);
         assert!(least <= 1536 << 20);
-        assert!(matches!(Budget::new(&layout, least - 1, 1), Err(Error::BudgetTooSmall { .. })));
+        assert!(matches!(budget(&layout, least - 1, 1), Err(Error::BudgetTooSmall { .. })));
         for (extra, threads) in
             [(0, 1), (0, 64), (1 << 20, 2), (9 << 20, 16), (1 << 30, 16), (u64::MAX - least, 4)]
         {
-            let budget = Budget::new(&layout, least + extra, threads).unwrap();
+            let budget = budget(&layout, least + extra, threads).unwrap();
             let buffers = budget.window
                 + budget.open
                 + 2 * budget.frontier
@@ -166,7 +171,7 @@ fn largest_chunk_runs_within_budget(board: &str) {
     let in_ply_1 = with_sources(&in_ply_2);
 
     let root = tempfile::tempdir_in("target").unwrap();
-    let budget = Budget::new(&layout, BUDGET, 2).unwrap();
+    let budget = budget(&layout, BUDGET, 2).unwrap();
     let mut run = Run::start(root.path(), &layout, budget, |slice| {
         in_ply_1.contains(&layout.slice(slice).layer)
     });

@@ -58,8 +58,8 @@ impl Estimate {
             + SECONDS_PER_CELL_AND_PLY * cells as f64 * f64::from(plies);
         let slowness = match kernel {
             Kernel::Avx512 => 1.0,
-            Kernel::Portable => 3.0,
-            _ => 1.3,
+            Kernel::Avx2 => 1.3,
+            _ => 3.0,
         };
         let compute_seconds = slowness * work / (budget.threads as f64).powf(0.8);
         Estimate {

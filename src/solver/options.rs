@@ -8,10 +8,10 @@ use std::time::Duration;
 use crate::error::{Error, Result};
 use crate::index::Layout;
 use crate::kernel::Kernel;
+use crate::limits::Limits;
 use crate::rules::{Board, Rules};
 use crate::scheduler::Budget;
 use crate::storage::{Directory, Disk};
-use crate::system::default_budget;
 use crate::table::Table;
 
 /// Sets up a solve; [`Solver::run`] starts or resumes it.
@@ -23,14 +23,12 @@ pub struct Solver {
     dir: PathBuf,
     pub(crate) board: Option<Board>,
     pub(crate) rules: Option<Rules>,
-    memory: Option<u64>,
-    threads: Option<usize>,
+    pub(crate) limits: Limits,
     pub(crate) kernel: Kernel,
     pub(crate) checkpoint_every: Duration,
     uncached: bool,
     pub(crate) restart: bool,
     pub(crate) checks_disk_space: bool,
-    pub(crate) cancel: Arc<AtomicBool>,
 }
 
 impl Solver {
@@ -40,14 +38,12 @@ impl Solver {
             dir: dir.into(),
             board: None,
             rules: None,
-            memory: None,
-            threads: None,
+            limits: Limits::new(),
             kernel: Kernel::fastest(),
             checkpoint_every: Duration::from_secs(10),
             uncached: false,
             restart: false,
             checks_disk_space: true,
-            cancel: Arc::default(),
         }
     }
 
@@ -64,12 +60,17 @@ impl Solver {
     /// The most bytes that may be resident, counting 10 MiB for the program around the solver. The
     /// default is half of what is available.
     pub fn memory(self, bytes: u64) -> Solver {
-        Solver { memory: Some(bytes), ..self }
+        Solver { limits: self.limits.memory(bytes), ..self }
     }
 
     /// The most threads that compute; a small budget allows fewer. The default is one for each core.
     pub fn threads(self, threads: usize) -> Solver {
-        Solver { threads: Some(threads), ..self }
+        Solver { limits: self.limits.threads(threads), ..self }
+    }
+
+    /// The memory, the threads and the flag that cancels, all at once.
+    pub fn within(self, limits: Limits) -> Solver {
+        Solver { limits, ..self }
     }
 
     /// The instructions to compute with. The default is the fastest that the processor has.
@@ -99,7 +100,11 @@ impl Solver {
 
     /// Stops with [`Error::Cancelled`] soon after the flag is set, keeping the completed plies.
     pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Solver {
-        Solver { cancel: flag, ..self }
+        Solver { limits: self.limits.cancel_on(flag), ..self }
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        self.limits.clone()
     }
 
     pub(crate) fn directory(&self) -> Directory {
@@ -122,11 +127,6 @@ impl Solver {
                 Kernel::fastest()
             )));
         }
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let memory = self.memory.unwrap_or_else(|| default_budget().max(Budget::least(layout)));
-        match self.threads.unwrap_or_else(cores) {
-            0 => Err(Error::InvalidArgument("a solve needs at least one thread".into())),
-            threads => Budget::new(layout, memory, threads),
-        }
+        Ok(Budget::new(layout, self.limits.allow(Budget::needs(layout))?))
     }
 }

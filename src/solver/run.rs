@@ -8,8 +8,9 @@ use super::{Event, Plan, Reporter, Solver};
 use crate::error::{Error, Result};
 use crate::index::Layout;
 use crate::kernel::Kernel;
+use crate::limits::with_threads;
 use crate::rules::{Board, Position, Rules, Value, Variant};
-use crate::scheduler::{Budget, with_threads};
+use crate::scheduler::Budget;
 use crate::storage::Directory;
 use crate::system::peak_resident;
 use crate::table::{Manifest, Stats, Table};
@@ -79,7 +80,7 @@ impl Solver {
         // Another solve may have come and gone since the first look.
         self.clone().restart(false).board(board).rules(rules).variant_for(dir)?;
         dir.remove_leftovers()?;
-        let mut reporter = Reporter::new(observer, &self.cancel);
+        let mut reporter = Reporter::new(observer, self.limits.cancel_flag());
         let already_solved = is_finished(dir, &mut reporter)?;
         let mut resumed_from = None;
         if !already_solved {

@@ -17,6 +17,7 @@ pub(crate) use directory::Directory;
 pub use directory::{default_dir, default_dir_under};
 pub(crate) use disk::{Disk, File};
 pub(crate) use history::{ChunkTally, GatherLimits, History, PlyWriter, SliceHistory, batches};
+pub use os::commit_file;
 pub(crate) use reader::{Extent, Fetched, Reader, Request};
 pub(crate) use shelf::Shelf;
 pub(crate) use writer::{Log, Writer};
