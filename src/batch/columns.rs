@@ -16,15 +16,21 @@ pub(super) struct Subject {
     name: &'static str,
     /// Whether a column is meant as one, well formed or not.
     resembles: fn(&str) -> bool,
+    /// Whether a column may come before it. A number after a label could be anything.
+    may_follow: fn(&str) -> bool,
 }
 
 pub(super) const POSITION: Subject = Subject {
     name: "position",
-    resembles: |text| text.matches('/').count() > 1 && text.contains(char::is_alphabetic),
+    resembles: |text| text.matches('/').count() > 1 && !text.split(' ').any(is_date),
+    may_follow: |_| true,
 };
 
-pub(super) const CODE: Subject =
-    Subject { name: "code", resembles: |text| text.starts_with(|c: char| c.is_ascii_digit()) };
+pub(super) const CODE: Subject = Subject {
+    name: "code",
+    resembles: |text| text.starts_with(|c: char| c.is_ascii_digit()),
+    may_follow: |text| text.is_empty() || (POSITION.resembles)(text),
+};
 
 impl Subject {
     /// Reads the whole row or else its one such column, and gives the text that was read too.
@@ -34,12 +40,18 @@ impl Subject {
     }
 
     fn find(&self, row: &str) -> Result<Option<String>> {
-        if let Ok(serde_json::Value::Object(fields)) = serde_json::from_str(row) {
+        if row.starts_with('{') {
+            let fields: serde_json::Value = serde_json::from_str(row.trim_end_matches(','))
+                .map_err(|cause| Error::InvalidArgument(format!("bad JSON: {cause}")))?;
             let missing = || Error::InvalidArgument(format!("the JSON has no `{}`", self.name));
             let field = fields.get(self.name).ok_or_else(missing)?;
             return Ok(Some(field.as_str().map_or_else(|| field.to_string(), str::to_owned)));
         }
         let row = without_value(row);
+        let mut before = columns(&row).take_while(|column| !(self.resembles)(column));
+        if !before.all(self.may_follow) {
+            return Ok(None);
+        }
         let mut found = columns(&row).filter(|column| (self.resembles)(column));
         match (found.next(), found.next()) {
             (Some(one), Some(other)) => Err(Error::InvalidArgument(format!(
@@ -58,10 +70,21 @@ pub(super) fn is_blank(row: &str) -> bool {
     columns(row).all(str::is_empty)
 }
 
+/// Whether the row is a comment, a Markdown fence, or a spreadsheet's note of its separator.
+pub(super) fn is_remark(row: &str) -> bool {
+    let is_fence = row.starts_with("```") && !row.contains('/');
+    // `#N/A` and `#REF!` are a spreadsheet's failed cells, which must be reported.
+    is_fence || row == "#" || row.starts_with("# ") || row.starts_with("sep=")
+}
+
 /// Whether the row only names its columns.
 pub(super) fn is_heading(row: &str) -> bool {
     columns(row).any(|column| HEADINGS.iter().any(|name| column.eq_ignore_ascii_case(name)))
         && !columns(row).any(|column| (POSITION.resembles)(column) || (CODE.resembles)(column))
+}
+
+fn is_date(word: &str) -> bool {
+    word.matches('/').count() == 2 && word.split('/').all(|part| part.parse::<u16>().is_ok())
 }
 
 fn columns(row: &str) -> impl Iterator<Item = &str> {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::columns::{is_blank, is_heading};
+use super::columns::{is_blank, is_heading, is_remark};
 use super::entry::{Entry, LONGEST_LINE};
 use super::lines::{Lines, TextLine};
 use crate::error::{Error, Result};
@@ -22,7 +22,7 @@ pub struct Entries<'a> {
 }
 
 impl<'a> Entries<'a> {
-    /// Leaves out blank lines, and rows that only name columns.
+    /// Leaves out blank lines, `# ` comments and rows that only name columns.
     pub fn new(input: impl Read + 'a) -> Entries<'a> {
         Entries { lines: Lines::new(input, LONGEST_LINE), takes_every_line: false, waiting: None }
     }
@@ -91,6 +91,7 @@ pub fn read_only_position(text: &str, hint: Option<Notation>) -> Result<Position
         let mut good = entries.iter().filter(|entry| entry.position(hint).is_ok());
         let stray = entries.iter().find(|entry| entry.position(hint).is_err());
         let fault = match (&entries[..], good.next(), stray) {
+            ([], ..) => "there is no position in it".into(),
             ([only], ..) => return Ok(only.position(hint)?.1),
             (_, None, _) => return Err(error),
             (_, Some(_), None) => format!("it holds {} positions, not one", entries.len()),
@@ -113,7 +114,7 @@ fn plain(text: &str) -> String {
 }
 
 fn is_left_out(line: &str) -> bool {
-    is_blank(line) || is_heading(line)
+    is_blank(line) || is_remark(line) || is_heading(line)
 }
 
 fn is_one_rank(line: &str) -> bool {

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `solve` | [`SolveReport`] |
 //! | `plan`, `status` | [`Plan`](crate::Plan), [`Status`](crate::Status) |
+//! | `verify` | [`VerifyReport`] |
 //! | `probe`, `line` | [`PositionReport`] |
 //! | `probe -`, and `probe` of an invalid code | [`Answer`] |
 //! | `review` | [`review::Report`](crate::review::Report) |
@@ -23,9 +24,11 @@ mod chunks;
 mod document;
 mod position;
 mod solve;
+mod verify;
 
 pub use self::answer::{Answer, Finding};
 pub use self::chunks::{HandFilter, LionFilter};
 pub use self::document::Document;
 pub use self::position::{End, ListedMove, PositionReport};
 pub use self::solve::SolveReport;
+pub use self::verify::VerifyReport;

@@ -1,14 +1,12 @@
 //! `--rules`, and commands on a table of changed rules.
 
-use dobutsu_solver::{Position, Rules};
-use serde_json::json;
 use tempfile::tempdir;
 
 use crate::common::{dobutsu, failure, json, solved, stdout};
 use crate::{START_3X3, assert_has};
 
-const SPEC: &str = "No-Move-Draws, giraffe=fW+sW+bW+fF, no-try,no-drops";
-const NAME: &str = "van1n,no-try,no-drops,no-move-draws";
+const SPEC: &str = "No-Move-Draws, hen=W+fF+bF, no-try,no-drops";
+const NAME: &str = "val1v,no-try,no-drops,no-move-draws";
 
 #[test]
 fn every_command_follows_and_names_the_tables_rules() {
@@ -21,17 +19,15 @@ fn every_command_follows_and_names_the_tables_rules() {
         assert_eq!(json(dobutsu(&solved("3x3")).arg(command))["rules"], "normal", "{command}");
     }
 
-    let (rules, start): (Rules, Position) = (NAME.parse().unwrap(), START_3X3.parse().unwrap());
-    let probe = json(dobutsu(dir).arg("probe"));
-    let moves: Vec<_> = probe["moves"].as_array().unwrap().iter().map(|m| &m["move"]).collect();
-    assert!(moves.len() == rules.moves(&start).len() && moves.contains(&&json!("c3b2")));
-    assert_has(&stdout(dobutsu(dir).arg("probe")), &["  giraffe\n  * * *\n  * G *\n  . * .\n"]);
+    let probe = stdout(dobutsu(dir).args(["probe", "--json", "S/-l-/R--/--L/GgEeC"]));
+    assert!(probe.contains("a2b3") && !probe.contains('*'), "{probe}");
+    assert_has(&stdout(dobutsu(dir).arg("probe")), &["  hen\n  * * *\n  * R *\n  * * *\n"]);
 
     let past_the_far_rank = "G/L--/---/--l/GgEeCc";
     assert_has(&stdout(dobutsu(&solved("3x3")).args(["line", past_the_far_rank])), &["by a try"]);
     assert_eq!(json(dobutsu(dir).args(["line", past_the_far_rank]))["end"], "repetition");
     for command in ["probe", "line"] {
-        let text = stdout(dobutsu(dir).args([command, "S/LCl/CC-/---/-"]));
+        let text = stdout(dobutsu(dir).args([command, "S/GEl/LGE/CC-/-"]));
         assert_has(&text, &["Sente has no move: a draw"]);
     }
 }

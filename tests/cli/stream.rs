@@ -65,7 +65,8 @@ fn a_position_is_found_among_other_columns() {
         "POSITION    draw    -",
         "7,POSITION,\"seen on 1/2/2024, again\"",
         "| `POSITION` | loss | 4 |",
-        "Position;Note\r\n;\r\nPOSITION;start",
+        "# Openings\n```text\nPOSITION\n```",
+        "sep=;\r\nPosition;Note\r\n;\r\nPOSITION;start",
     ] {
         let row = row.replace("POSITION", START_3X3);
         assert_eq!(answers(&[], &*row), format!("{START_3X3}\twin\t11\n"), "{row}");
@@ -92,6 +93,8 @@ fn a_row_or_a_file_with_two_positions_is_refused() {
     }
     let message = refusal(&["probe", "--encoding", "dense", "-"], "1,000".into());
     assert_has(&message, &["one code a line"]);
+    let message = refusal(&["probe", "--encoding", "dense", "-"], "Total,1000".into());
+    assert_has(&message, &["is not a code"]);
     assert_has(&refusal(&["line", "-"], format!("{START_3X3}\n").repeat(2)), &["2 positions"]);
 }
 

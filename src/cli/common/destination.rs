@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
-use dobutsu_solver::Error;
+use dobutsu_solver::{Error, commit_file};
 use tempfile::NamedTempFile;
 
 use super::exit::BadInput;
@@ -67,9 +67,10 @@ impl Destination {
         let finished = match self.sink {
             Sink::Stdout(mut out) => out.flush(),
             Sink::Special(_) => Ok(()),
-            // The content must be durable before the name leads to it.
-            Sink::Staged(file, path) => (file.as_file().sync_all())
-                .and_then(|()| file.persist(path).map(drop).map_err(|failure| failure.error)),
+            Sink::Staged(file, path) => {
+                let (file, staged) = file.into_parts();
+                commit_file(file, &staged, &path)
+            }
         };
         finished.with_context(|| format!("cannot write {}", self.name))
     }

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use bytesize::ByteSize;
 use clap::Args;
-use dobutsu_solver::Solver;
+use dobutsu_solver::Limits;
 
 #[derive(Args, Clone, Copy)]
 pub struct Resources {
@@ -18,14 +18,9 @@ pub struct Resources {
 }
 
 impl Resources {
-    pub fn limit(self, mut solver: Solver) -> Solver {
-        if let Some(bytes) = self.memory {
-            solver = solver.memory(bytes);
-        }
-        if let Some(threads) = self.threads {
-            solver = solver.threads(threads.get());
-        }
-        solver
+    pub fn limits(self) -> Limits {
+        let limits = self.memory.into_iter().fold(Limits::new(), Limits::memory);
+        self.threads.map(NonZeroUsize::get).into_iter().fold(limits, Limits::threads)
     }
 }
 

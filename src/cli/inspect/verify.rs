@@ -7,8 +7,8 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
+use dobutsu_solver::report::VerifyReport;
 use dobutsu_solver::{Cure, Event, Verification, Verifier};
-use serde::Serialize;
 
 use crate::cli::common::Context;
 use crate::cli::common::advice::Place;
@@ -40,15 +40,6 @@ pub struct Args {
     resources: Resources,
 }
 
-#[derive(Serialize)]
-struct Report {
-    ok: bool,
-    #[serde(flatten)]
-    found: Verification,
-    seed: Option<u64>,
-    seconds: f64,
-}
-
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let (dir, started) = (context.dir()?, Instant::now());
@@ -66,8 +57,7 @@ impl Args {
             }
         })?;
         drop(meter);
-        let seconds = started.elapsed().as_secs_f64();
-        let report = Report { ok: found.is_sound(), found, seed, seconds };
+        let report = VerifyReport::new(found, seed, started.elapsed());
         let printed = if context.json {
             print_json(&report)
         } else {
@@ -78,21 +68,15 @@ impl Args {
     }
 
     fn verifier(&self, dir: &Path, seed: Option<u64>) -> Verifier {
-        let mut verifier = match self.sample.zip(seed) {
-            Some((size, seed)) => Verifier::new(dir).sample(size.get(), seed),
-            None if self.full => Verifier::new(dir).full(),
-            None => Verifier::new(dir),
-        };
-        if let Some(bytes) = self.resources.memory {
-            verifier = verifier.memory(bytes);
+        let verifier = Verifier::new(dir).within(self.resources.limits());
+        match self.sample.zip(seed) {
+            Some((size, seed)) => verifier.sample(size.get(), seed),
+            None if self.full => verifier.full(),
+            None => verifier,
         }
-        if let Some(threads) = self.resources.threads {
-            verifier = verifier.threads(threads.get());
-        }
-        verifier
     }
 
-    fn describe(&self, out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    fn describe(&self, out: &mut dyn Write, report: &VerifyReport) -> io::Result<()> {
         let found = &report.found;
         let verdict = if report.ok { "passes" } else { "fails" };
         writeln!(out, "The {} table{} {verdict} the check.", found.board, under(found.rules))?;

@@ -10,7 +10,7 @@ use crate::cli::common::signals::Interrupt;
 
 /// A solver that names the directory and the limits.
 pub fn solver(context: &Context, resources: Resources) -> anyhow::Result<Solver> {
-    Ok(resources.limit(Solver::new(context.dir()?)))
+    Ok(Solver::new(context.dir()?).within(resources.limits()))
 }
 
 /// Runs `work` with such a solver. A signal cancels it, so that it can remove its partial files.

@@ -32,7 +32,7 @@ impl Command {
 /// The directory and the solver that the flags ask for, so that a plan is of the same solve.
 fn solver(context: &Context, resources: Resources) -> anyhow::Result<(PathBuf, Solver)> {
     let dir = context.dir_for(context.board.unwrap_or(Board::STANDARD))?;
-    let mut solver = resources.limit(Solver::new(&dir));
+    let mut solver = Solver::new(&dir).within(resources.limits());
     if let Some(board) = context.board {
         solver = solver.board(board);
     }

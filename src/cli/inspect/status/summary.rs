@@ -52,11 +52,13 @@ fn state(status: &Status) -> String {
 }
 
 fn work(status: &Status) -> Option<String> {
+    // The estimate knows how long only the normal game's solves are.
+    let how = if status.rules.is_normal() { "about" } else { "perhaps" };
     let percent = (100.0 * status.share_done).floor().min(99.0);
     let age =
         status.seconds_since_progress.map(|age| format!(", last progress {} ago", time_span(age)));
     (status.state != State::Done)
-        .then(|| format!("about {percent}% done{}", age.unwrap_or_default()))
+        .then(|| format!("{how} {percent}% done{}", age.unwrap_or_default()))
 }
 
 fn share_decided(status: &Status) -> String {
