@@ -62,6 +62,8 @@ pub mod encoding;
 
 pub mod study;
 
+pub mod compare;
+
 pub mod notation;
 
 pub mod batch;

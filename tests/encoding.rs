@@ -1,5 +1,7 @@
 //! The two encodings, and the commands that show them.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::collections::HashSet;
@@ -114,7 +116,7 @@ fn dense_codes_number_the_placements_of_every_board() {
 }
 
 #[test]
-fn a_whole_lion_placement_has_distinct_positions_in_the_documented_order() {
+fn a_whole_lion_pair_has_distinct_positions_in_the_documented_order() {
     let board = Board::with_ranks(3).unwrap();
     let codes = Encoding::Dense.codes(board).unwrap() / 72;
     let mut seen = HashSet::new();
@@ -190,11 +192,11 @@ fn the_ladders_mirrored_and_stored_steps_match_plain_counts() {
 
     let codes = Encoding::Dense.codes(board).unwrap();
     let position = |code| Encoding::Dense.decode(board, code).unwrap().unwrap();
-    let placements = (0..72).map(|lions| lions * (codes / 72)..(lions + 1) * (codes / 72));
+    let pairs = (0..72).map(|lions| lions * (codes / 72)..(lions + 1) * (codes / 72));
     let on_file_b = |position: Position| {
         [Side::Sente, Side::Gote].iter().all(|&side| position.lion(side).unwrap().file() == 1)
     };
-    let candidates = placements.filter(|codes| on_file_b(position(codes.start))).flatten();
+    let candidates = pairs.filter(|codes| on_file_b(position(codes.start))).flatten();
     let symmetric = candidates.map(position).filter(|p| *p == p.mirrored()).count() as u64;
     assert_eq!(count("mirrored"), (codes + symmetric) / 2);
 

@@ -1,5 +1,7 @@
 //! `dobutsu export`: packed results and samples.
 
+#![cfg(feature = "cli")]
+
 mod common;
 mod copies;
 
@@ -12,7 +14,7 @@ use common::{data, dobutsu, failure, json, solved, stdout};
 use dobutsu_solver::encoding::{Encoding, Export};
 use dobutsu_solver::{Board, Error, Position, Solver, Table, Value};
 
-const NAIVE_PER_PLACEMENT: u64 = 59_864_589_312 / 132;
+const NAIVE_PER_PAIR: u64 = 59_864_589_312 / 132;
 
 fn bits(value: Option<Value>) -> u8 {
     match value {
@@ -82,16 +84,16 @@ fn dense_ranges_agree_with_probes() {
 }
 
 #[test]
-fn naive_ranges_agree_with_probes_in_every_kind_of_lion_placement() {
+fn naive_ranges_agree_with_probes_in_every_kind_of_lion_pair() {
     // Sente's lion has made its try; the lions touch; Gote's has made its try; stored; stored as
     // its mirror image; both lions on file b.
     for (sente, nth_other) in [(1, 7), (7, 4), (3, 9), (9, 0), (11, 2), (10, 1)] {
-        let start = (sente * 11 + nth_other) * NAIVE_PER_PLACEMENT;
-        let codes = start + 1..start + NAIVE_PER_PLACEMENT + 1_000_002;
+        let start = (sente * 11 + nth_other) * NAIVE_PER_PAIR;
+        let codes = start + 1..start + NAIVE_PER_PAIR + 1_000_002;
         check_against_probes(&solved("4x3"), Encoding::Naive, codes, 9973);
     }
     // With both giraffes and both elephants in hand, every pair of chicks.
-    let last_row = 111 * NAIVE_PER_PLACEMENT - 44 * 44;
+    let last_row = 111 * NAIVE_PER_PAIR - 44 * 44;
     check_against_probes(&solved("4x3"), Encoding::Naive, last_row - 2000..last_row + 2000, 1);
 }
 
@@ -186,11 +188,11 @@ fn a_sample_is_uniform_and_depends_only_on_its_seed() {
     let large = sample("36000 --seed 1 --threads 2");
     assert!(large.starts_with(&sample("20000 --seed 1 --threads 1")));
     assert!(!large.starts_with(&sample("3 --seed 2")));
-    let per_placement = Encoding::Dense.codes(Board::with_ranks(3).unwrap()).unwrap() / 72;
+    let per_pair = Encoding::Dense.codes(Board::with_ranks(3).unwrap()).unwrap() / 72;
     let mut counts = [0f64; 72];
     for row in large.lines().skip(1) {
         let code: u64 = row.split(',').nth(1).unwrap().parse().unwrap();
-        counts[(code / per_placement) as usize] += 1.0;
+        counts[(code / per_pair) as usize] += 1.0;
     }
     // With 71 degrees of freedom, a fair draw passes 125 less than once in 10,000.
     let chi_square: f64 = counts.iter().map(|count| (count - 500.0).powi(2) / 500.0).sum();

@@ -1,5 +1,7 @@
 //! The published figures of 4x3, through the commands that reproduce them.
 
+#![cfg(feature = "cli")]
+
 mod common;
 mod copies;
 

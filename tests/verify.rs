@@ -1,5 +1,7 @@
 //! `dobutsu verify` on sound tables, on damaged files, and on wrong values under valid checksums.
 
+#![cfg(feature = "cli")]
+
 mod common;
 #[cfg(target_os = "linux")]
 mod resident;
@@ -102,9 +104,9 @@ fn the_digest_is_the_documented_hash_of_the_values() {
     Table::open(solved("3x3")).unwrap().scan(gather).unwrap();
     let mut hashes = Vec::new();
     // The scan passes over the chunks in which the rules decide everything.
-    for placement in chunks.chunk_by(|(one, _), (next, _)| one.0 == next.0) {
+    for pair in chunks.chunk_by(|(one, _), (next, _)| one.0 == next.0) {
         for hand in (0..27).map(|number| [number / 9, number / 3 % 3, number % 3]) {
-            let found = placement.iter().find(|((_, held), _)| *held == hand);
+            let found = pair.iter().find(|((_, held), _)| *held == hand);
             hashes.extend(xxh3_128(found.map_or(&[], |(_, values)| values)).to_be_bytes());
         }
     }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::{lion_pair, pair_count, pair_number};
+use super::lion_pairs::{lion_pair, pair_count, pair_number};
 use crate::index::{Address, Hand, Layer, Layout, Orders, Sets};
 use crate::rules::{Board, Position};
 

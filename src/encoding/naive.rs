@@ -1,6 +1,6 @@
 //! The naive encoding of 4x3, in which each piece has a digit of its own.
 
-use super::{lion_pair, pair_count, pair_number};
+use super::lion_pairs::{lion_pair, pair_count, pair_number};
 use crate::error::{Error, Result};
 use crate::index::Lions;
 use crate::rules::{Board, Kind, Piece, Position, Side, Square};

@@ -1,6 +1,7 @@
 //! Shares out memory and threads, for every job: solving, verifying, exports, studies and comparing.
 
 mod allowance;
+mod reading;
 mod workers;
 
 use std::sync::Arc;
@@ -8,9 +9,7 @@ use std::sync::atomic::AtomicBool;
 
 use self::allowance::Machine;
 pub(crate) use self::allowance::{Allowance, Needs, PROCESS_BYTES};
-pub(crate) use self::workers::Workers;
-#[allow(unused_imports)]
-pub(crate) use self::workers::with_threads;
+pub(crate) use self::workers::{Workers, with_threads};
 use crate::error::Result;
 
 /// What a job may use of the machine, and how it is stopped. No limit changes a job's result.

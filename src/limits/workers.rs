@@ -9,7 +9,6 @@ use super::allowance::{Allowance, Needs};
 use crate::error::{Error, Result};
 
 /// Runs `work` on a pool of so many threads, of which the caller's work is one.
-#[allow(dead_code)]
 pub(crate) fn with_threads<T: Send>(
     threads: usize,
     work: impl FnOnce() -> Result<T> + Send,
@@ -31,7 +30,8 @@ pub(crate) struct Workers {
 
 impl Workers {
     pub(super) fn new(needs: Needs, given: Allowance, cancel: Arc<AtomicBool>) -> Result<Workers> {
-        let spare_each = (given.total - needs.fixed) / given.threads as u64 - needs.per_thread;
+        let spare_each =
+            ((given.total - needs.fixed) / given.threads as u64).saturating_sub(needs.per_thread);
         Ok(Workers { pool: pool(given.threads)?, cancel, spare_each })
     }
 

@@ -8,6 +8,12 @@
 //! | `probe`, `line` | [`PositionReport`] |
 //! | `probe -`, and `probe` of an invalid code | [`Answer`] |
 //! | `review` | [`review::Report`](crate::review::Report) |
+//! | `stats` | [`Overview`](crate::study::Overview) |
+//! | `compare` | [`Comparison`](crate::compare::Comparison) |
+//! | `study` | [`StudyReport`](crate::study::StudyReport) of the study's result, or of its report for `branching` and `pieces` |
+//! | `encode`, `encodings` | [`Codes`](crate::encoding::Codes), [`Ladder`](crate::study::Ladder) |
+//! | `export --encoding` | [`ExportReport`](crate::encoding::ExportReport) |
+//! | `export --sample` | [`SampleRow`](crate::study::SampleRow), [`SampleReport`](crate::study::SampleReport) |
 //! | `completions`, `man` | [`Document`] |
 //!
 //! ```

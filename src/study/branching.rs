@@ -1,15 +1,17 @@
 //! How many moves the non-terminal positions have.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Example, Examples, Studies, Tally};
+use super::examples::Example;
+use super::studies::Studies;
+use super::tally::Tally;
 use crate::error::Result;
 use crate::index::{Address, Orders};
 use crate::kernel::Threats;
 use crate::rules::Value;
 
 /// The non-terminal positions with one number of moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MoveCount {
     /// The number of moves.
@@ -21,7 +23,7 @@ pub struct MoveCount {
 
 /// Moves over the non-terminal positions. Those that leave the lion attacked count, and so do both
 /// of two that mirror each other.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Branching {
     /// The positions, by their result for the mover.
@@ -34,14 +36,38 @@ pub struct Branching {
     pub examples: Vec<Example>,
 }
 
+/// The branching study with the figures that follow from its counts, as the command prints it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BranchingReport {
+    /// The mean number of moves.
+    pub mean: f64,
+    /// The greatest.
+    pub max: usize,
+    /// How many positions have that many.
+    pub positions_with_max: u64,
+    /// The counts.
+    #[serde(flatten)]
+    pub study: Branching,
+}
+
+impl From<Branching> for BranchingReport {
+    fn from(study: Branching) -> BranchingReport {
+        let (max, positions_with_max) =
+            study.counts.last().map_or((0, 0), |count| (count.moves, count.positions.total()));
+        let mean = study.moves.total() as f64 / study.positions.total().max(1) as f64;
+        BranchingReport { mean, max, positions_with_max, study }
+    }
+}
+
 impl Studies {
     /// Counts the moves of every non-terminal position.
     pub fn branching(&self, progress: impl FnMut(f64) + Send) -> Result<Branching> {
-        let examples = Examples::new(self);
+        let examples = self.examples();
         let parts = self.for_each_slice(progress, Vec::<Tally>::new, |by_moves, slice| {
             let mut visit = |address: Address, value| {
                 let (position, mut moves) = (address.position(self.table().board()), 0);
-                crate::Rules::NORMAL.for_each_move(&position, |_| moves += 1);
+                self.table().rules().for_each_move(&position, |_| moves += 1);
                 if moves + 1 >= by_moves.len() {
                     by_moves.resize(moves + 1, Tally::default());
                     examples.offer(&position, moves);

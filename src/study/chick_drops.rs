@@ -1,15 +1,17 @@
-//! Positions where the right move is to drop a chick on the far rank, from which it never moves.
+//! Positions where the right move is to drop a chick on the far rank.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Example, Examples, Studies, Tally};
-use crate::error::Result;
-use crate::rules::{Kind, Move, Position, Side, Value, squares_in};
-use crate::table::Lookup;
+use super::examples::Example;
+use super::studies::Studies;
+use super::tally::Tally;
+use crate::error::{Error, Result};
+use crate::rules::{Kind, Move, Piece, Position, Rules, Side, Value, squares_in};
+use crate::table::{Lookup, Table};
 
 /// The non-terminal wins and draws in which every move but a chick drop on the far rank has a worse
 /// result. Distances play no part.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ChickDrops {
     /// How many there are.
@@ -24,10 +26,27 @@ pub struct ChickDrops {
     pub examples: Vec<Example>,
 }
 
+impl ChickDrops {
+    /// Refuses a table whose rules have no such drop. It takes no time, unlike opening [`Studies`].
+    pub fn check_applies(table: &Table) -> Result<()> {
+        let (board, rules) = (table.board(), table.rules());
+        let squares = rules.drop_squares(board, Piece { side: Side::Sente, kind: Kind::Chick });
+        if squares & board.far_rank_mask(Side::Sente) == 0 {
+            return Err(Error::InvalidArgument(format!(
+                "the chick-drops study has no meaning under the rules {rules}, which forbid a \
+                 chick drop on the far rank"
+            )));
+        }
+        Ok(())
+    }
+}
+
 impl Studies {
-    /// Finds the positions that need a chick drop on the far rank.
+    /// Finds the positions that need a chick drop on the far rank, unless the rules forbid it.
     pub fn chick_drops(&self, progress: impl FnMut(f64) + Send) -> Result<ChickDrops> {
-        let examples = Examples::new(self);
+        let rules = self.table().rules();
+        ChickDrops::check_applies(self.table())?;
+        let examples = self.examples();
         let start = || (self.lookup(), Tally::default(), 0);
         // The non-terminal positions that this leaves out are won by a try, so need no drop.
         let parts = self.for_each_stored(progress, start, |state, address, value| {
@@ -36,7 +55,7 @@ impl Studies {
                 return Ok(());
             }
             let position = address.position(self.table().board());
-            let drops = needed_drops(lookup, &position, value)?;
+            let drops = needed_drops(rules, lookup, &position, value)?;
             if drops > 0 {
                 tally.count(value, 1);
                 *with_one += u64::from(drops == 1);
@@ -57,7 +76,12 @@ impl Studies {
 }
 
 /// How many far-rank chick drops keep the result, or 0 if any other move does.
-fn needed_drops(lookup: &mut Lookup, position: &Position, value: Value) -> Result<u32> {
+fn needed_drops(
+    rules: Rules,
+    lookup: &mut Lookup,
+    position: &Position,
+    value: Value,
+) -> Result<u32> {
     if position.in_hand(Side::Sente, Kind::Chick) == 0 {
         return Ok(0);
     }
@@ -70,7 +94,7 @@ fn needed_drops(lookup: &mut Lookup, position: &Position, value: Value) -> Resul
         drops += u32::from(keeps_result(Move::Drop { kind: Kind::Chick, to })?);
     }
     if drops > 0 {
-        for mv in position.moves() {
+        for mv in rules.moves(position) {
             let is_such_a_drop =
                 matches!(mv, Move::Drop { kind: Kind::Chick, to } if to.bit() & far_rank != 0);
             if !is_such_a_drop && keeps_result(mv)? {

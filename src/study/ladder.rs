@@ -1,13 +1,14 @@
-//! The steps from the naive encoding down to what a table stores.
+//! The ladder from the naive encoding down to what a table stores.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::encoding::{Crew, Encoding, valid_naive_codes};
+use crate::encoding::{Encoding, valid_naive_codes};
 use crate::error::Result;
 use crate::index::{Address, Layout, Lions, MirrorCell, Orders};
 use crate::kernel::Threats;
+use crate::limits::{Limits, Needs};
 use crate::reach::Reachable;
-use crate::rules::Board;
+use crate::rules::{Board, Rules, Variant};
 use crate::solver::Solver;
 
 /// The radices that the original design allows a pair of giraffes, of elephants and of chicks.
@@ -27,18 +28,79 @@ pub struct Step {
     pub removes: &'static str,
 }
 
-/// Counts a board's positions in ever tighter ways, within the solver's limits on memory and
-/// threads. It needs no table. The first three steps exist only on 4x3, and the reachable one only
-/// if that set is given.
+/// A [`Step`] that owns its text, and so can be read back.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are those of `Step`")]
+pub struct Rung {
+    pub name: String,
+    pub count: u64,
+    pub bytes: u64,
+    pub removes: String,
+}
+
+/// A board's positions, counted in ever tighter ways, as `dobutsu encodings --json` prints them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ladder {
+    /// The board.
+    pub board: Board,
+    /// The rules, which decide what a table stores.
+    #[serde(default)]
+    pub rules: Rules,
+    /// The counts. The first three exist only on 4x3.
+    pub steps: Vec<Rung>,
+    /// The size of the table's chunk files, if there is a table.
+    pub table_bytes: Option<u64>,
+}
+
+impl Ladder {
+    /// Counts them, which needs no table. The reachable ones are counted only if that set is given.
+    pub fn within(
+        board: Board,
+        rules: Rules,
+        reachable: Option<&Reachable>,
+        limits: &Limits,
+        progress: impl FnMut(f64) + Send,
+    ) -> Result<Ladder> {
+        let rung = |Step { name, count, bytes, removes }| Rung {
+            name: name.into(),
+            count,
+            bytes,
+            removes: removes.into(),
+        };
+        let counted = count(Variant { board, rules }, reachable, limits, progress)?;
+        let table_bytes = reachable.map(|reachable| reachable.table().bytes());
+        Ok(Ladder { board, rules, steps: counted.into_iter().map(rung).collect(), table_bytes })
+    }
+}
+
+/// As [`Ladder::within`], with the solver's limits. The rules are the solver's, or else those of the
+/// reachable set, or else the normal ones.
 pub fn ladder(
     solver: &Solver,
     board: Board,
     reachable: Option<&Reachable>,
-    mut progress: impl FnMut(f64) + Send,
+    progress: impl FnMut(f64) + Send,
 ) -> Result<Vec<Step>> {
-    let layout = Layout::stored(board);
-    let crew = Crew::new(solver, &layout, 0)?;
-    let parts = crew.share(layout.slice_count(), &mut progress, u64::default, |sum, number| {
+    let rules = solver.rules.or(reachable.map(|set| set.table().rules())).unwrap_or_default();
+    count(Variant { board, rules }, reachable, &solver.limits(), progress)
+}
+
+fn count(
+    variant @ Variant { board, rules }: Variant,
+    reachable: Option<&Reachable>,
+    limits: &Limits,
+    progress: impl FnMut(f64) + Send,
+) -> Result<Vec<Step>> {
+    let layout = Layout::stored(variant);
+    let mut needs = Needs::reading(&layout);
+    if let Some(table) = reachable.map(Reachable::table) {
+        table.layout.variant().check_is(table.dir(), Some(board), Some(rules))?;
+        needs = needs.and_reachable(&layout, 0);
+    }
+    let workers = limits.workers(needs)?;
+    let parts = workers.share(layout.slice_count(), progress, u64::default, |sum, number| {
         let slice = layout.slice(number);
         for occupied in slice.occupancies() {
             let threats = Threats::new(slice.variant, slice.layer.lions, occupied);
@@ -54,12 +116,12 @@ pub fn ladder(
     };
     let placements = Encoding::Dense.codes(board)?;
     if let Ok(codes) = Encoding::Naive.codes(board) {
-        let lions = placements / layout.positions_per_pair();
+        let pairs = placements / layout.positions_per_pair();
         add("naive", codes, "nothing: each piece has a digit of its own");
         add("valid", valid_naive_codes(), "codes that put two pieces on one square");
         add(
             "unordered",
-            lions * PAIR_RADICES.iter().product::<u64>(),
+            pairs * PAIR_RADICES.iter().product::<u64>(),
             "the order of like pieces (a loose bound: unlike pieces may collide)",
         );
         add("dense", placements, "every collision and repeat; it adds chicks on the far rank");
@@ -68,16 +130,20 @@ pub fn ladder(
     }
     let merged = (placements + symmetric_placements(board)) / 2;
     add("mirrored", merged, "one of each pair of mirror images");
-    add(
-        "lions",
-        layout.lion_pairs().len() as u64 * layout.positions_per_pair(),
-        "lions that touch or stand on a far rank; lions on file b keep both images",
-    );
+    let decided = match rules.is_normal() {
+        true => "lions that touch or stand on a far rank; lions on file b keep both images",
+        false => "lions whose squares decide the game; lions on file b keep both images",
+    };
+    add("lions", layout.lion_pairs().len() as u64 * layout.positions_per_pair(), decided);
     if let Some(reachable) = reachable {
         let count = reachable.stats().positions;
         add("reachable", count, "from mirrored, what no game reaches; tables keep these too");
     }
-    add("stored", parts.iter().sum(), "from lions, wins by capturing the lion or by a safe try");
+    let won_at_once = match rules.has_try() {
+        true => "from lions, wins by capturing the lion or by a safe try",
+        false => "from lions, wins by capturing the lion",
+    };
+    add("stored", parts.iter().sum(), won_at_once);
     Ok(steps)
 }
 

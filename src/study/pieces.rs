@@ -1,13 +1,15 @@
 //! What the pieces are worth: their mobility, and results by who owns which.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Example, Examples, Studies, Tally};
+use super::examples::Example;
+use super::studies::Studies;
+use super::tally::Tally;
 use crate::error::Result;
-use crate::rules::{Board, Kind, Piece, Position, Side, squares_in};
+use crate::rules::{Board, Kind, Piece, Position, Rules, Side, squares_in};
 
 /// The pieces that a side owns, on the board and in hand, apart from its lion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the names say it all")]
 pub struct Holding {
@@ -37,7 +39,7 @@ impl Holding {
 }
 
 /// The positions with one division of the pieces, by their result for the mover.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Material {
     /// What the side to move owns.
@@ -51,7 +53,7 @@ pub struct Material {
 }
 
 /// The results for a side that owns certain pieces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Balance {
     /// Where that side is to move.
@@ -97,7 +99,8 @@ const DIVISIONS: usize = 3usize.pow(5);
 impl Studies {
     /// Counts results by material.
     pub fn pieces(&self, progress: impl FnMut(f64) + Send) -> Result<Pieces> {
-        let (board, examples) = (self.table().board(), Examples::new(self));
+        let (board, rules, examples) =
+            (self.table().board(), self.table().rules(), self.examples());
         let start = || vec![None::<Material>; DIVISIONS];
         let parts = self.for_each_stored(progress, start, |rows, address, value| {
             let position = address.position(board);
@@ -107,7 +110,7 @@ impl Studies {
             let (all, quiet) = Default::default();
             let row = rows[number].get_or_insert(Material { mover, opponent, all, quiet });
             row.all.count(value, 1);
-            if is_quiet(&position) {
+            if is_quiet(rules, &position) {
                 row.quiet.count(value, 1);
                 if digits == [2, 0, 0, 0, 0] {
                     examples.offer(&position, 0);
@@ -121,29 +124,25 @@ impl Studies {
             ..a
         };
         let row = |number: usize| parts.iter().filter_map(|rows| rows[number]).reduce(merge);
-        let mut mobility = Kind::ALL.map(|kind| (kind, mobility(board, kind))).to_vec();
+        let mut mobility = Kind::ALL.map(|kind| (kind, mobility(rules, board, kind))).to_vec();
         mobility.sort_by_key(|&(_, steps)| steps);
         let material = (0..DIVISIONS).filter_map(row).collect();
         Ok(Pieces { mobility, material, examples: examples.solve()? })
     }
 }
 
-fn mobility(board: Board, kind: Kind) -> u32 {
+fn mobility(rules: Rules, board: Board, kind: Kind) -> u32 {
     let piece = Piece { side: Side::Sente, kind };
-    board
-        .squares()
-        .map(|from| (crate::Rules::NORMAL.targets(piece, from) & board.mask()).count_ones())
-        .sum()
+    board.squares().map(|from| (rules.targets(piece, from) & board.mask()).count_ones()).sum()
 }
 
-fn is_quiet(position: &Position) -> bool {
+fn is_quiet(rules: Rules, position: &Position) -> bool {
     [Side::Sente, Side::Gote].into_iter().all(|side| {
         let enemies: u32 =
             Kind::ALL.map(|kind| position.squares_of(side.opponent(), kind)).iter().sum();
         Kind::ALL.into_iter().all(|kind| {
             let mut squares = squares_in(position.squares_of(side, kind));
-            squares
-                .all(|from| crate::Rules::NORMAL.targets(Piece { side, kind }, from) & enemies == 0)
+            squares.all(|from| rules.targets(Piece { side, kind }, from) & enemies == 0)
         })
     })
 }

@@ -1,13 +1,14 @@
 //! Positions that whoever must move loses.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Example, Examples, Studies};
+use super::examples::Example;
+use super::studies::Studies;
 use crate::error::Result;
 use crate::rules::{Side, Value};
 
-/// The non-terminal losses whose layout is also reachable and lost with the other side to move.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+/// The non-terminal losses whose placement is also reachable and lost with the other side to move.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Zugzwang {
     /// How many there are. Both members of a pair count.
@@ -23,7 +24,7 @@ pub struct Zugzwang {
 impl Studies {
     /// Finds the zugzwangs.
     pub fn zugzwang(&self, progress: impl FnMut(f64) + Send) -> Result<Zugzwang> {
-        let examples = Examples::new(self);
+        let examples = self.examples();
         let start = || (self.lookup(), 0, 0);
         let parts = self.for_each_stored(progress, start, |state, address, value| {
             let (lookup, positions, symmetric) = state;
@@ -32,7 +33,7 @@ impl Studies {
             }
             let position = address.position(self.table().board());
             let passed = position.with_turn(Side::Gote).turned();
-            if lookup.value(&passed)? < Value::Draw && self.reachable.contains(&passed)? {
+            if lookup.value(&passed)? < Value::Draw && self.reachable().contains(&passed)? {
                 *positions += 1;
                 *symmetric += u64::from(position == passed || position == passed.mirrored());
                 examples.offer(&position, 0);

@@ -5,15 +5,9 @@ use std::time::Instant;
 
 use crate::error::Result;
 use crate::index::{Chunk, Layout};
-use crate::limits::{Limits, Needs, PROCESS_BYTES, Workers};
+use crate::limits::{Limits, Needs, Workers};
 use crate::solver::{Phase, Progress, Reporter};
 
-/// A chunk's entry in the manifest, and what reading it found.
-const PER_CHUNK: u64 = 512;
-/// The reachable set's index, which covers up to twice as many slices as a large table has.
-const PER_SLICE: u64 = 48;
-/// A thread's stack, its decompressor, and the part of a file that it is reading.
-const THREAD: usize = 3 << 20;
 /// Holds the bundles that one bundle's moves lead to.
 const LEAST_ROOM: usize = 5 << 20;
 /// More would gain little.
@@ -28,11 +22,10 @@ pub(super) struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub fn new(layout: &Layout, limits: &Limits, reporter: Reporter<'a>) -> Result<Job<'a>> {
-        let fixed = PROCESS_BYTES + PER_CHUNK * layout.chunk_count() as u64;
         // The reachable set is checked before the threads start.
-        let least = fixed + PER_SLICE * layout.slice_count() as u64;
-        let per_thread = (THREAD + LEAST_ROOM) as u64;
-        let workers = limits.workers(Needs { least, fixed, per_thread })?;
+        let least = Needs::reading(layout).and_reachable(layout, 0).fixed;
+        let needs = Needs::reading(layout).and_per_thread(LEAST_ROOM as u64);
+        let workers = limits.workers(Needs { least, ..needs })?;
         Ok(Job { workers, progress: Mutex::new((reporter, 0.0)), started: Instant::now() })
     }
 

@@ -1,8 +1,7 @@
 //! `dobutsu encode`.
 
-use dobutsu_solver::Side;
-use dobutsu_solver::encoding::{Encoding, chunk_of};
-use serde_json::json;
+use dobutsu_solver::encoding::Codes;
+use dobutsu_solver::rules_in;
 
 use crate::cli::common::Context;
 use crate::cli::common::argument::load_position;
@@ -10,7 +9,8 @@ use crate::cli::common::exit::BadInput;
 use crate::cli::common::notation::NotationFlag;
 use crate::cli::common::output::{print, print_json};
 
-const NO_CHUNK: &str = "the lions touch or one is on its far rank, so the rules decide it";
+const NO_CHUNK: &str =
+    "the lions attack each other or one has made its try, so the rules decide it";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,31 +31,23 @@ impl Args {
                 format!("the position is on the {board} board, but --board says {chosen}");
             return Err(BadInput(conflict).into());
         }
-        let encoded = if position.turn() == Side::Sente { position } else { position.turned() };
-        let dense = Encoding::Dense.encode(&encoded)?;
-        let naive = Encoding::Naive.encode(&encoded).map_err(|reason| reason.to_string());
-        let chunk = chunk_of(&encoded);
+        // It needs no table, so a directory that cannot be read only leaves the rules normal.
+        let held = || rules_in(context.named_dir()?).ok().flatten();
+        let codes = Codes::of(&position, context.rules.or_else(held).unwrap_or_default())?;
         if context.json {
-            return print_json(&json!({
-                "position": position,
-                "board": board,
-                "encoded_as": encoded,
-                "naive": naive.as_ref().ok(),
-                "why_no_naive": naive.as_ref().err(),
-                "dense": dense,
-                "chunk": chunk,
-            }));
+            return print_json(&codes);
         }
+        let Codes { encoded_as, naive, why_no_naive, dense, chunk, .. } = codes;
         print(|out| {
             let notation = self.flag.notation.unwrap_or_default();
             writeln!(out, "Position  {}", notation.position_line(&position))?;
-            if encoded != position {
-                let turned = notation.position_line(&encoded);
-                writeln!(out, "Turned    {turned}, since codes have Sente to move")?;
+            if encoded_as != position {
+                let flipped = notation.position_line(&encoded_as);
+                writeln!(out, "Turned    {flipped}, since codes have Sente to move")?;
             }
             match naive {
-                Ok(code) => writeln!(out, "Naive     {code}")?,
-                Err(reason) => writeln!(out, "Naive     none: {reason}")?,
+                Some(code) => writeln!(out, "Naive     {code}")?,
+                None => writeln!(out, "Naive     none: {}", why_no_naive.unwrap_or_default())?,
             }
             writeln!(out, "Dense     {dense}")?;
             writeln!(out, "Chunk     {}", chunk.unwrap_or_else(|| format!("none: {NO_CHUNK}")))

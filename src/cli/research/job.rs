@@ -1,27 +1,22 @@
 //! What the long commands share: limits, progress and stopping on a signal.
 
-use dobutsu_solver::{Error, Solver};
+use std::path::Path;
 
-use crate::cli::common::Context;
+use dobutsu_solver::{Error, Limits, Reachable, Solver, Table};
+
+use crate::cli::common::destination;
 use crate::cli::common::output::note;
 use crate::cli::common::progress::Meter;
 use crate::cli::common::resources::Resources;
 use crate::cli::common::signals::Interrupt;
 
-/// A solver that names the directory and the limits.
-pub fn solver(context: &Context, resources: Resources) -> anyhow::Result<Solver> {
-    Ok(Solver::new(context.dir()?).within(resources.limits()))
-}
-
-/// Runs `work` with such a solver. A signal cancels it, so that it can remove its partial files.
+/// Runs `work` within the limits. A signal cancels it, so that it can remove its partial files.
 pub fn run<T>(
-    context: &Context,
     resources: Resources,
-    work: impl FnOnce(&Solver, &mut Meter) -> anyhow::Result<T>,
+    work: impl FnOnce(&Limits, &mut Meter) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
     let interrupt = Interrupt::catch()?;
-    let solver = solver(context, resources)?.cancel_on(interrupt.flag());
-    let outcome = work(&solver, &mut Meter::new());
+    let outcome = work(&resources.limits().cancel_on(interrupt.flag()), &mut Meter::new());
     outcome.map_err(|error| match error.downcast_ref() {
         Some(Error::Cancelled) => {
             note("stopped; the same command starts again");
@@ -29,4 +24,24 @@ pub fn run<T>(
         }
         _ => error,
     })
+}
+
+/// The table's reachable positions, found if need be.
+pub fn reachable(table: &Table, limits: &Limits, meter: &mut Meter) -> anyhow::Result<Reachable> {
+    Ok(Solver::new(table.dir())
+        .within(limits.clone())
+        .find_reachable(|event| meter.event(event))?)
+}
+
+/// As [`run`], for a job that writes to `path`. A stream leaves signals alone: it has no partial
+/// file to remove, and a write that waits for a stalled reader would never notice one.
+pub fn run_writing<T>(
+    resources: Resources,
+    path: &Path,
+    work: impl FnOnce(&Limits, &mut Meter) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    if destination::is_stream(path) {
+        return work(&resources.limits(), &mut Meter::new());
+    }
+    run(resources, work)
 }

@@ -1,8 +1,7 @@
 //! `dobutsu encodings`.
 
-use dobutsu_solver::study::ladder;
-use dobutsu_solver::{Board, Error, Table, board_in};
-use serde_json::json;
+use dobutsu_solver::study::Ladder;
+use dobutsu_solver::{Board, Error, Table, board_in, rules_in};
 
 use super::job;
 use crate::cli::common::Context;
@@ -20,6 +19,7 @@ impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let dir = context.dir()?;
         let board = context.board.or(board_in(&dir)?).unwrap_or(Board::STANDARD);
+        let rules = context.rules.or(rules_in(&dir)?).unwrap_or_default();
         let table = match Table::open(&dir) {
             Err(error @ (Error::NoTable { .. } | Error::Unfinished { .. })) => {
                 let reason = explain(&error.into(), context);
@@ -28,23 +28,24 @@ impl Args {
             }
             table => Some(table?),
         };
-        let steps = job::run(context, self.resources, |solver, meter| {
-            let reachable = table.as_ref().map(|_| solver.find_reachable(|e| meter.event(e)));
+        let ladder = job::run(self.resources, |limits, meter| {
+            let set = table.map(|table| job::reachable(&table, limits, meter)).transpose()?;
             let progress = |share| meter.show(share, "counting positions");
-            Ok(ladder(solver, board, reachable.transpose()?.as_ref(), progress)?)
+            Ok(Ladder::within(board, rules, set.as_ref(), limits, progress)?)
         })?;
-        let table_bytes = table.map(|table| table.bytes());
         if context.json {
-            let json = json!({ "board": board, "steps": steps, "table_bytes": table_bytes });
-            return print_json(&json);
+            return print_json(&ladder);
         }
         print(|out| {
-            writeln!(out, "{board:<9}  {:>17}  {:>9}  Removes", "Count", "At 2 bits")?;
-            for step in &steps {
-                let (count, size) = (grouped(step.count), disk_size(step.bytes));
-                writeln!(out, "{:<9}  {count:>17}  {size:>9}  {}", step.name, step.removes)?;
+            if !rules.is_normal() {
+                writeln!(out, "Under the rules {rules}:")?;
             }
-            table_bytes.map_or(Ok(()), |bytes| {
+            writeln!(out, "{board:<9}  {:>17}  {:>9}  Removes", "Count", "At 2 bits")?;
+            for rung in &ladder.steps {
+                let (count, size) = (grouped(rung.count), disk_size(rung.bytes));
+                writeln!(out, "{:<9}  {count:>17}  {size:>9}  {}", rung.name, rung.removes)?;
+            }
+            ladder.table_bytes.map_or(Ok(()), |bytes| {
                 writeln!(out, "The table holds their exact distances in {}.", disk_size(bytes))
             })
         })

@@ -1,5 +1,6 @@
-//! Commands for researchers: encodings, exports and studies.
+//! Commands for researchers: counts, comparisons, encodings, exports and studies.
 
+mod compare;
 mod encode;
 mod encoding;
 mod export;
@@ -17,11 +18,13 @@ use crate::cli::common::Context;
 pub enum Command {
     /// Count the table's positions by value
     Stats(stats::Args),
+    /// Show what a change of rules does: compare two tables of one board
+    Compare(compare::Args),
     /// Reproduce a published result, or weigh the pieces
     Study(study::Args),
     /// Show a position's codes and its chunk
     Encode(encode::Args),
-    /// Show the steps from the naive encoding down to what a table stores
+    /// Show the ladder from the naive encoding down to what a table stores
     Encodings(ladder::Args),
     /// Write results in code order at two bits each, or a random sample of solved positions
     Export(export::Args),
@@ -31,6 +34,7 @@ impl Command {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         match self {
             Command::Stats(args) => args.run(context),
+            Command::Compare(args) => args.run(context),
             Command::Study(args) => args.run(context),
             Command::Encode(args) => args.run(context),
             Command::Encodings(args) => args.run(context),

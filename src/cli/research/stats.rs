@@ -1,11 +1,10 @@
 //! `dobutsu stats`.
 
-use dobutsu_solver::{Position, Stats};
-use serde::Serialize;
+use dobutsu_solver::study::Overview;
 
 use super::job;
 use crate::cli::common::Context;
-use crate::cli::common::output::{columns, disk_size, grouped, print, print_json};
+use crate::cli::common::output::{columns, disk_size, grouped, print, print_json, under};
 use crate::cli::common::resources::Resources;
 
 #[derive(clap::Args)]
@@ -23,32 +22,20 @@ pub struct Args {
     resources: Resources,
 }
 
-#[derive(Serialize)]
-struct Report {
-    board: dobutsu_solver::Board,
-    start: dobutsu_solver::Value,
-    table_bytes: u64,
-    reachable: bool,
-    #[serde(flatten)]
-    stats: Stats,
-}
-
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let table = context.table()?;
-        let (board, table_bytes) = (table.board(), table.bytes());
-        let start = table.value(&Position::start(board))?;
-        let stats = if self.reachable {
-            job::run(context, self.resources, |solver, meter| {
-                Ok(solver.find_reachable(|event| meter.event(event))?.stats())
-            })?
+        let overview = if self.reachable {
+            let set =
+                job::run(self.resources, |limits, meter| job::reachable(&table, limits, meter))?;
+            Overview::of_reachable(&set)?
         } else {
-            table.stats()
+            Overview::of_placements(&table)?
         };
         if context.json {
-            let reachable = self.reachable;
-            return print_json(&Report { board, start, table_bytes, reachable, stats });
+            return print_json(&overview);
         }
+        let Overview { board, rules, start, table_bytes, stats, .. } = overview;
         print(|out| {
             if self.tsv {
                 return stats.counts.iter().try_for_each(|count| {
@@ -56,7 +43,7 @@ impl Args {
                 });
             }
             let (size, dir) = (disk_size(table_bytes), table.dir().display());
-            writeln!(out, "Board       {board}, {size} in {dir}")?;
+            writeln!(out, "Board       {board}{}, {size} in {dir}", under(rules))?;
             writeln!(out, "Start       {start} for Sente")?;
             writeln!(out, "Longest     {} plies", stats.longest)?;
             let (name, scope) = if self.reachable {
@@ -67,10 +54,15 @@ impl Args {
             writeln!(out, "{name:<10}  {:>17}  {scope}", grouped(stats.positions))?;
             for (name, count) in [("won", stats.won), ("lost", stats.lost), ("drawn", stats.drawn)]
             {
-                let percent = 100.0 * count as f64 / stats.positions as f64;
-                writeln!(out, "  {name:<8}  {:>17}  {percent:5.2}%", grouped(count))?;
+                let share = percent(count, stats.positions);
+                writeln!(out, "  {name:<8}  {:>17}  {share:>6}", grouped(count))?;
             }
             Ok(())
         })
     }
+}
+
+/// `1.09%`.
+pub fn percent(part: u64, whole: u64) -> String {
+    format!("{:.2}%", 100.0 * part as f64 / whole as f64)
 }

@@ -163,13 +163,13 @@ impl<'a> Packer<'a> {
             let digit = |nth: usize| self.digits[places[nth]][hens >> nth & 1][owners >> nth & 1];
             let (Some(first), Some(second)) = (digit(0), digit(1)) else { continue };
             let amendment = cell.amendment((hens << 6 | owners) as u8 | placed.lane);
-            let mut flip = |high: u8, low: u8| {
+            let mut amend_at = |high: u8, low: u8| {
                 let code = usize::from(high) * CHICK + usize::from(low);
                 row[code / 4] ^= amendment << (code % 4 * 2);
             };
-            flip(first, second);
+            amend_at(first, second);
             if first != second {
-                flip(second, first);
+                amend_at(second, first);
             }
         }
     }

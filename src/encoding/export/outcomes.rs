@@ -21,7 +21,7 @@ pub(super) struct Outcome {
 }
 
 impl Outcome {
-    /// The bits to flip in a [`WIN`] to get the result of a lane that is not won.
+    /// The bits to invert in a [`WIN`] to get the result of a lane that is not won.
     #[inline(always)]
     pub fn amendment(&self, lane: u8) -> u8 {
         3 - u8::from(self.drawn.contains(lane))

@@ -3,18 +3,15 @@
 mod packed;
 mod sample;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ArgGroup;
-use dobutsu_solver::Solver;
 
 use self::packed::CodeRange;
 use self::sample::{Format, Sample};
-use super::{Encoding, job};
+use super::encoding::Encoding;
 use crate::cli::common::Context;
-use crate::cli::common::destination::{self, Destination};
 use crate::cli::common::exit::BadInput;
-use crate::cli::common::progress::Meter;
 use crate::cli::common::resources::Resources;
 
 #[derive(clap::Args)]
@@ -73,18 +70,4 @@ impl Args {
             }
         }
     }
-}
-
-/// A stream leaves signals alone: it has no partial file to remove, and a write that waits for a
-/// stalled reader would never notice one.
-fn run_job<T>(
-    context: &Context,
-    resources: Resources,
-    path: &Path,
-    work: impl FnOnce(&Solver, &mut Meter) -> anyhow::Result<T>,
-) -> anyhow::Result<T> {
-    if destination::is_stream(path) {
-        return work(&job::solver(context, resources)?, &mut Meter::new());
-    }
-    job::run(context, resources, work)
 }

@@ -2,16 +2,15 @@
 
 use std::path::Path;
 use std::str::FromStr;
-use std::time::Instant;
 
-use dobutsu_solver::encoding::{Encoding, Export};
-use serde_json::json;
+use dobutsu_solver::encoding::{Encoding, Export, Exported};
 
-use super::{Destination, run_job};
 use crate::cli::common::Context;
+use crate::cli::common::destination::Destination;
 use crate::cli::common::exit::BadInput;
 use crate::cli::common::output::{grouped, note, print, time_span};
 use crate::cli::common::resources::Resources;
+use crate::cli::research::job;
 
 /// `A..B`, either of which may be missing.
 #[derive(Clone, Copy, Default)]
@@ -41,12 +40,12 @@ pub fn export(
     range: CodeRange,
     path: &Path,
 ) -> anyhow::Result<()> {
-    let started = Instant::now();
-    let board = context.table()?.board();
+    let table = context.table()?;
+    let board = table.board();
     let (start, end) = (range.start.unwrap_or(0), range.end.unwrap_or(encoding.codes(board)?));
     let bytes = end.saturating_sub(start).div_ceil(4);
-    let (counts, is_stdout) = run_job(context, resources, path, |solver, meter| {
-        let mut export = Export::new(solver, encoding, start..end)?;
+    let (report, is_stdout) = job::run_writing(resources, path, |limits, meter| {
+        let mut export = Export::within(table, encoding, start..end, limits)?;
         let mut out = Destination::open(path, bytes)?;
         if out.is_terminal() {
             let refusal = "binary output would garble the terminal; use -o FILE, or pipe it";
@@ -59,41 +58,20 @@ pub fn export(
             meter.show(written as f64 / bytes as f64, "exporting");
         }
         let is_stdout = out.is_stdout();
-        out.finish().map(|()| (export.exported(), is_stdout))
+        out.finish().map(|()| (export.report(path), is_stdout))
     })?;
 
-    let seconds = started.elapsed().as_secs_f64();
     let summary = if context.json {
-        let json = json!({
-            "board": board,
-            "encoding": encoding.name(),
-            "start": start,
-            "end": end,
-            "output": path.to_string_lossy(),
-            "bytes": bytes,
-            "codes": counts.codes,
-            "invalid": counts.invalid,
-            "won": counts.won,
-            "lost": counts.lost,
-            "drawn": counts.drawn,
-            "seconds": seconds,
-        });
-        json.to_string()
+        serde_json::to_string(&report)?
     } else {
-        let [codes, bytes, valid, won, lost, drawn] = [
-            counts.codes,
-            bytes,
-            counts.codes - counts.invalid,
-            counts.won,
-            counts.lost,
-            counts.drawn,
-        ]
-        .map(grouped);
+        let Exported { codes, invalid, won, lost, drawn, .. } = report.counts;
+        let [codes, bytes, valid, won, lost, drawn] =
+            [codes, bytes, codes - invalid, won, lost, drawn].map(grouped);
         format!(
             "Wrote {codes} {} codes as {bytes} bytes in {}.\n\
              {valid} are valid: {won} won, {lost} lost, {drawn} drawn.",
             encoding.name(),
-            time_span(seconds)
+            time_span(report.seconds)
         )
     };
     if is_stdout {

@@ -5,15 +5,13 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use dobutsu_solver::Position;
-use dobutsu_solver::encoding::Encoding;
-use dobutsu_solver::study::{Example, Sampler};
-use serde::Serialize;
-use serde_json::json;
+use dobutsu_solver::study::{SampleRow, Sampler};
 
-use super::{Destination, run_job};
 use crate::cli::common::Context;
+use crate::cli::common::destination::Destination;
 use crate::cli::common::output::{grouped, print, print_json, write_json};
 use crate::cli::common::resources::Resources;
+use crate::cli::research::job;
 
 /// Rows are written this many at a time.
 const ROWS: usize = 512;
@@ -33,13 +31,6 @@ impl Format {
         Format::from_str(path.extension()?.to_str()?, true).ok()
     }
 
-    fn header(self) -> &'static str {
-        match self {
-            Format::Csv => "position,dense,result,plies,best_moves\n",
-            Format::Jsonl => "",
-        }
-    }
-
     /// A little over a row's mean length, less its position.
     fn row_bytes(self) -> u64 {
         match self {
@@ -48,23 +39,12 @@ impl Format {
         }
     }
 
-    /// No field holds a comma, a quote or a line break, so CSV needs no quoting.
-    fn write(self, out: &mut dyn Write, row: &Row) -> io::Result<()> {
-        if self == Format::Jsonl {
-            return write_json(out, row);
+    fn write(self, out: &mut dyn Write, row: &SampleRow) -> io::Result<()> {
+        match self {
+            Format::Csv => writeln!(out, "{}", row.to_csv()),
+            Format::Jsonl => write_json(out, row),
         }
-        let Example { position, value, best_moves, .. } = row.example;
-        let plies = value.plies().map(|plies| plies.to_string()).unwrap_or_default();
-        let moves: Vec<String> = best_moves.iter().map(ToString::to_string).collect();
-        writeln!(out, "{position},{},{},{plies},{}", row.dense, value.result(), moves.join(" "))
     }
-}
-
-#[derive(Serialize)]
-struct Row<'a> {
-    #[serde(flatten)]
-    example: &'a Example,
-    dense: u64,
 }
 
 pub struct Sample {
@@ -82,47 +62,43 @@ impl Sample {
         path: &Path,
     ) -> anyhow::Result<()> {
         let Sample { size, seed, reachable, format } = self;
-        let board = context.table()?.board();
-        let row_bytes = format.row_bytes() + Position::start(board).to_string().len() as u64;
-        let is_stdout = run_job(context, resources, path, |solver, meter| {
+        let table = context.table()?;
+        let row_bytes =
+            format.row_bytes() + Position::start(table.board()).to_string().len() as u64;
+        let (report, is_stdout) = job::run_writing(resources, path, |limits, meter| {
             let mut out = Destination::open(path, size.saturating_mul(row_bytes))?;
             let mut sampler = if reachable {
-                Sampler::of_reachable(solver, seed, |event| meter.event(event))?
+                Sampler::reachable_within(table, seed, limits, |event| meter.event(event))?
             } else {
-                Sampler::of_placements(solver, seed)?
+                Sampler::placements_within(table, seed, limits)?
             };
-            out.write(format.header().as_bytes())?;
+            if format == Format::Csv {
+                out.write(format!("{}\n", SampleRow::CSV_HEADER).as_bytes())?;
+            }
             let mut done = 0;
             while done < size {
-                let examples = sampler.draw(size - done)?;
-                for examples in examples.chunks(ROWS) {
+                let mut examples = sampler.draw(size - done)?.into_iter();
+                done += examples.len() as u64;
+                while examples.len() > 0 {
                     let mut text = Vec::new();
-                    for example in examples {
-                        let dense = Encoding::Dense.encode(&example.position)?;
-                        format.write(&mut text, &Row { example, dense })?;
+                    for example in examples.by_ref().take(ROWS) {
+                        format.write(&mut text, &SampleRow::new(example)?)?;
                     }
                     out.write(&text)?;
                 }
-                done += examples.len() as u64;
                 // Rows on a terminal are their own progress, and a bar would tear them.
                 if done < size && !out.is_terminal() {
                     meter.show(done as f64 / size as f64, "sampling");
                 }
             }
             let is_stdout = out.is_stdout();
-            out.finish().map(|()| is_stdout)
+            out.finish().map(|()| (sampler.report(path), is_stdout))
         })?;
         if is_stdout {
             return Ok(());
         }
         if context.json {
-            return print_json(&json!({
-                "board": board,
-                "positions": size,
-                "seed": seed,
-                "reachable": reachable,
-                "output": path.to_string_lossy(),
-            }));
+            return print_json(&report);
         }
         print(|out| writeln!(out, "Wrote {} positions to {}.", grouped(size), path.display()))
     }

@@ -1,15 +1,14 @@
 //! `dobutsu study`.
 
+mod describe;
 mod pieces;
 mod published;
 
-use std::io::{self, Write};
-
 use clap::Subcommand;
-use dobutsu_solver::Board;
-use dobutsu_solver::study::{Example, Studies};
+use dobutsu_solver::study::{BranchingReport, ChickDrops, PiecesReport, Studies};
 use serde::Serialize;
 
+use self::describe::Describe;
 use super::job;
 use crate::cli::common::Context;
 use crate::cli::common::output::{print, print_json};
@@ -45,61 +44,47 @@ struct Options {
     resources: Resources,
 }
 
-/// A study's result, which serialises as its JSON.
-trait Report: Serialize {
-    fn describe(&self, out: &mut dyn Write) -> io::Result<()>;
-}
-
-#[derive(Serialize)]
-struct OnBoard<R> {
-    board: Board,
-    #[serde(flatten)]
-    report: R,
-}
-
 type Progress<'a> = &'a mut (dyn FnMut(f64) + Send);
 
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         match self.study {
             Study::Zugzwang(options) => options.run(context, 10, |s, p| s.zugzwang(p)),
-            Study::ChickDrops(options) => options.run(context, 10, |s, p| s.chick_drops(p)),
+            Study::ChickDrops(options) => {
+                ChickDrops::check_applies(&context.table()?)?;
+                options.run(context, 10, |s, p| s.chick_drops(p))
+            }
             Study::Longest(options) => options.run(context, 100, |s, p| s.longest(p)),
             Study::Branching(options) => {
-                options.run(context, 100, |s, p| s.branching(p).map(published::Moves::new))
+                options.run(context, 100, |s, p| s.branching(p).map(BranchingReport::from))
             }
             Study::Pieces(options) => {
-                options.run(context, 10, |s, p| s.pieces(p).map(pieces::Worth::new))
+                options.run(context, 10, |s, p| s.pieces(p).map(PiecesReport::from))
             }
         }
     }
 }
 
 impl Options {
-    fn run<R: Report>(
+    fn run<T: Describe + Serialize>(
         self,
         context: &Context,
         usual_examples: usize,
-        study: impl FnOnce(&Studies, Progress) -> dobutsu_solver::Result<R>,
+        study: impl FnOnce(&Studies, Progress) -> dobutsu_solver::Result<T>,
     ) -> anyhow::Result<()> {
-        let found = job::run(context, self.resources, |solver, meter| {
-            let examples = self.examples.unwrap_or(usual_examples);
-            let studies = Studies::new(solver, examples, |event| meter.event(event))?;
-            let report = study(&studies, &mut |share| meter.show(share, "studying"))?;
-            Ok(OnBoard { board: studies.reachable().table().board(), report })
+        let (table, examples) = (context.table()?, self.examples.unwrap_or(usual_examples));
+        let report = job::run(self.resources, |limits, meter| {
+            let studies = Studies::within(table, examples, limits, |event| meter.event(event))?;
+            Ok(studies.report(study(&studies, &mut |share| meter.show(share, "studying"))?))
         })?;
-        if context.json { print_json(&found) } else { print(|out| found.report.describe(out)) }
+        if context.json {
+            return print_json(&report);
+        }
+        print(|out| {
+            if !report.rules.is_normal() {
+                writeln!(out, "Under the rules {}:", report.rules)?;
+            }
+            report.found.describe(out)
+        })
     }
-}
-
-/// Lists positions with their values and best moves, unless there are none.
-fn list(out: &mut dyn Write, heading: &str, examples: &[Example]) -> io::Result<()> {
-    if !examples.is_empty() {
-        writeln!(out, "\n{heading}, with value and best moves:")?;
-    }
-    let width = examples.iter().map(|e| e.position.to_string().len()).max().unwrap_or(0);
-    examples.iter().try_for_each(|Example { position, value, best_moves, .. }| {
-        let moves: Vec<String> = best_moves.iter().map(ToString::to_string).collect();
-        writeln!(out, "  {:<width$}  {value:<11}  {}", position.to_string(), moves.join(" "))
-    })
 }

@@ -2,10 +2,9 @@
 
 use std::io::{self, Write};
 
-use dobutsu_solver::study::{Branching, ChickDrops, Example, Longest, Zugzwang};
-use serde::Serialize;
+use dobutsu_solver::study::{Branching, BranchingReport, ChickDrops, Example, Longest, Zugzwang};
 
-use super::{Report, list};
+use super::describe::{Describe, list};
 use crate::cli::common::output::grouped;
 
 fn row(out: &mut dyn Write, name: &str, count: u64, remark: &str) -> io::Result<()> {
@@ -16,7 +15,7 @@ fn list_some(out: &mut dyn Write, examples: &[Example], all: u64) -> io::Result<
     list(out, &format!("{} of the {}", grouped(examples.len() as u64), grouped(all)), examples)
 }
 
-impl Report for Zugzwang {
+impl Describe for Zugzwang {
     fn describe(&self, out: &mut dyn Write) -> io::Result<()> {
         row(out, "Zugzwangs", self.positions, "reachable and lost, whichever side is to move")?;
         row(out, "  symmetric", self.symmetric, "passing gives the same position")?;
@@ -25,7 +24,7 @@ impl Report for Zugzwang {
     }
 }
 
-impl Report for ChickDrops {
+impl Describe for ChickDrops {
     fn describe(&self, out: &mut dyn Write) -> io::Result<()> {
         let definition = "only a chick drop on the far rank keeps the result";
         row(out, "Positions", self.positions, definition)?;
@@ -36,38 +35,22 @@ impl Report for ChickDrops {
     }
 }
 
-impl Report for Longest {
+impl Describe for Longest {
     fn describe(&self, out: &mut dyn Write) -> io::Result<()> {
-        row(out, "Longest win", self.plies.into(), "plies")?;
+        if self.positions == 0 {
+            return writeln!(out, "No reachable position is won.");
+        }
+        row(out, "Longest win", self.plies.into(), if self.plies == 1 { "ply" } else { "plies" })?;
         row(out, "Positions", self.positions, "reachable, mirror images merged")?;
         list_some(out, &self.examples, self.positions)
     }
-}
-
-/// The branching study, with the figures that follow from its counts.
-#[derive(Serialize)]
-pub struct Moves {
-    mean: f64,
-    max: usize,
-    positions_with_max: u64,
-    #[serde(flatten)]
-    study: Branching,
 }
 
 fn mean(moves: u64, positions: u64) -> f64 {
     moves as f64 / positions.max(1) as f64
 }
 
-impl Moves {
-    pub fn new(study: Branching) -> Moves {
-        let (max, positions_with_max) =
-            study.counts.last().map_or((0, 0), |count| (count.moves, count.positions.total()));
-        let mean = mean(study.moves.total(), study.positions.total());
-        Moves { mean, max, positions_with_max, study }
-    }
-}
-
-impl Report for Moves {
+impl Describe for BranchingReport {
     fn describe(&self, out: &mut dyn Write) -> io::Result<()> {
         let Branching { positions, moves, counts, examples, .. } = &self.study;
         writeln!(out, "{:<14}{:>14}  {:>14}  {:>6}", "", "Positions", "Moves", "Mean")?;

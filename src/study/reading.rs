@@ -1,0 +1,43 @@
+//! Setting up a job that reads a table and its reachable positions.
+
+use crate::error::Result;
+use crate::index::{Address, Orders, Slice};
+use crate::limits::{Limits, Needs, Workers};
+use crate::reach::{Reachable, least_memory};
+use crate::solver::{Event, Solver};
+use crate::table::{Bundle, Lookup, Table};
+
+/// The bundles that a thread keeps unpacked.
+const LEAST_BUNDLES: usize = 32;
+const MOST_BUNDLES: usize = 4096;
+
+/// The needs of a job whose threads each have a [`lookup`].
+pub(super) fn looking_up(table: &Table) -> Needs {
+    Needs::reading(&table.layout).and_per_thread((LEAST_BUNDLES * Bundle::LARGEST) as u64)
+}
+
+pub(super) fn lookup<'a>(table: &'a Table, workers: &Workers) -> Lookup<'a> {
+    let spare = workers.spare_each((MOST_BUNDLES - LEAST_BUNDLES) * Bundle::LARGEST);
+    Lookup::new(table, LEAST_BUNDLES + spare / Bundle::LARGEST)
+}
+
+/// The table's reachable positions, found if need be, and workers with these needs. A budget that is
+/// too small for either is refused before any work, naming the least that does for both.
+pub(crate) fn reach(
+    table: &Table,
+    limits: &Limits,
+    needs: Needs,
+    observer: impl FnMut(Event) + Send,
+) -> Result<(Reachable, Workers)> {
+    let workers = limits.workers(Needs { least: least_memory(table)?, ..needs })?;
+    Ok((Solver::new(table.dir()).within(limits.clone()).find_reachable(observer)?, workers))
+}
+
+/// Each cell of a slice, at lane 0.
+pub(super) fn cells_of(slice: &Slice) -> impl Iterator<Item = Address> + use<> {
+    let layer = slice.layer;
+    let orders = 0..Orders::of(layer.pieces).list.len();
+    slice.occupancies().flat_map(move |occupied| {
+        orders.clone().map(move |order| Address { layer, occupied, order, lane: 0 })
+    })
+}

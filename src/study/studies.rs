@@ -1,0 +1,129 @@
+//! The pass over the reachable positions that every study makes.
+
+use serde::{Deserialize, Serialize};
+
+use super::examples::Examples;
+use super::reading::{looking_up, lookup, reach};
+use crate::error::Result;
+use crate::index::{Address, Lions};
+use crate::limits::{Limits, Workers};
+use crate::reach::{Reachable, ReachedSlice};
+use crate::rules::{Board, Rules, Value};
+use crate::solver::{Event, Solver};
+use crate::table::{Lookup, Table};
+
+/// What a study found and on which table, as `dobutsu study --json` prints it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StudyReport<T> {
+    /// The table's board.
+    pub board: Board,
+    /// Its rules.
+    #[serde(default)]
+    pub rules: Rules,
+    /// The study's result.
+    #[serde(flatten)]
+    pub found: T,
+}
+
+/// A table's reachable positions, ready to be studied.
+///
+/// Each study reads them all once, and tells its `progress` the share that is done, from 0 to 1.
+pub struct Studies {
+    reachable: Reachable,
+    workers: Workers,
+    examples: usize,
+}
+
+impl Studies {
+    /// First [finds](Solver::find_reachable) the table's reachable positions, if need be. Each study
+    /// lists at most `examples` positions.
+    pub fn within(
+        table: Table,
+        examples: usize,
+        limits: &Limits,
+        observer: impl FnMut(Event) + Send,
+    ) -> Result<Studies> {
+        let listed = (examples as u64).saturating_mul(Examples::BYTES_EACH);
+        let needs = looking_up(&table).and_reachable(&table.layout, 0).and_fixed(listed);
+        let (reachable, workers) = reach(&table, limits, needs, observer)?;
+        Ok(Studies { reachable, workers, examples })
+    }
+
+    /// As [`Studies::within`], with the solver's table and limits.
+    pub fn new(
+        solver: &Solver,
+        examples: usize,
+        observer: impl FnMut(Event) + Send,
+    ) -> Result<Studies> {
+        Studies::within(solver.table()?, examples, &solver.limits(), observer)
+    }
+
+    /// The positions that are studied.
+    pub fn reachable(&self) -> &Reachable {
+        &self.reachable
+    }
+
+    /// Labels a study's result with the table's board and rules.
+    pub fn report<T>(&self, found: T) -> StudyReport<T> {
+        StudyReport { board: self.table().board(), rules: self.table().rules(), found }
+    }
+
+    pub(super) fn table(&self) -> &Table {
+        self.reachable.table()
+    }
+
+    pub(super) fn lookup(&self) -> Lookup<'_> {
+        lookup(self.table(), &self.workers)
+    }
+
+    pub(super) fn examples(&self) -> Examples<'_> {
+        Examples::new(self.table(), &self.workers, self.examples)
+    }
+
+    /// Shares out the slices of the `wanted` lion pairs, and gives each thread's final state.
+    pub(super) fn for_each_slice_of<S: Send>(
+        &self,
+        wanted: impl Fn(Lions) -> bool,
+        progress: impl FnMut(f64) + Send,
+        start: impl Fn() -> S + Sync,
+        visit: impl Fn(&mut S, &ReachedSlice) -> Result<()> + Sync,
+    ) -> Result<Vec<S>> {
+        let layout = &self.reachable.layout;
+        let (pairs, each) = (layout.lion_pairs(), layout.slices_per_pair());
+        let numbers: Vec<usize> = (0..pairs.len()).filter(|&nth| wanted(pairs[nth])).collect();
+        self.workers.share(numbers.len() * each, progress, start, |state, task| {
+            visit(state, &self.reachable.slice(numbers[task / each] * each + task % each)?)
+        })
+    }
+
+    /// Shares out the slices that hold non-terminal positions.
+    pub(super) fn for_each_slice<S: Send>(
+        &self,
+        progress: impl FnMut(f64) + Send,
+        start: impl Fn() -> S + Sync,
+        visit: impl Fn(&mut S, &ReachedSlice) -> Result<()> + Sync,
+    ) -> Result<Vec<S>> {
+        self.for_each_slice_of(|lions| self.table().layout.contains(lions), progress, start, visit)
+    }
+
+    /// Shares out the reachable positions that the rules alone do not decide.
+    pub(super) fn for_each_stored<S: Send>(
+        &self,
+        progress: impl FnMut(f64) + Send,
+        start: impl Fn() -> S + Sync,
+        visit: impl Fn(&mut S, Address, Value) -> Result<()> + Sync,
+    ) -> Result<Vec<S>> {
+        self.for_each_slice(progress, start, |state, slice| {
+            let mut failure = None;
+            slice.for_each_stored(self.table(), |address, value| {
+                if failure.is_none()
+                    && let Err(error) = visit(state, address, value)
+                {
+                    failure = Some(error);
+                }
+            })?;
+            failure.map_or(Ok(()), Err)
+        })
+    }
+}
