@@ -188,6 +188,14 @@ def run_unit_tests(tests: list[str]) -> str:
     return f"{len(passed)} unit tests passed"
 
 
+def plan_the_largest_board(program: list[str]) -> str:
+    """Its buffers' sizes, and this budget, are more than 32 bits can count."""
+    with tempfile.TemporaryDirectory() as directory:
+        options = ["--board", "8x3", "--memory", "16GiB", "--json", "--dir", directory]
+        plan = json.loads(output_of([*program, "plan", *options]))
+    return f"8x3 planned with a budget of {plan['memory'] >> 20} MiB"
+
+
 def build_and_run(platforms: list[Platform]) -> None:
     for tool in (tool for each in platforms for tool in (each.compiler, each.runner[0])):
         require(shutil.which(tool) is not None, f"there is no {tool}; see docs/platforms.md")
@@ -195,10 +203,12 @@ def build_and_run(platforms: list[Platform]) -> None:
     tests = build(platforms, ["test", "--lib", "--no-run"], opt_level=0)
     for platform in platforms:
         target, runner = platform.target, platform.runner
+        program = [*runner, programs[target]]
         with private_wine(platform.compiler) if runner == ["wine"] else nullcontext():
             print(f"{target}: {run_unit_tests([*runner, tests[target]])}", flush=True)
-            solved = solve_through_a_kill([*runner, programs[target]], platform.kernel)
-            print(f"{target}: {solved}", flush=True)
+            print(f"{target}: {solve_through_a_kill(program, platform.kernel)}", flush=True)
+            if platform is PLATFORMS["x86"]:
+                print(f"{target}: {plan_the_largest_board(program)}", flush=True)
 
 
 def type_check_macos() -> None:

@@ -7,8 +7,8 @@ use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 /// The largest resident size seen, for systems that do not keep the peak.
 static LARGEST_SEEN: AtomicU64 = AtomicU64::new(0);
 
-/// What a 32-bit process can count on: Windows gives it 2 GiB of addresses, and Linux 3 or 4.
-const ADDRESSES_ON_32_BITS: u64 = 2 << 30;
+/// The most memory that a process can address. On 32 bits, Windows gives it 2 GiB and Linux 3 or 4.
+pub(crate) const ADDRESS_SPACE: u64 = if usize::BITS == 32 { 2 << 30 } else { u64::MAX };
 
 /// Half of the memory that is available, within a container's limit and the address space.
 pub(crate) fn default_budget() -> u64 {
@@ -32,8 +32,7 @@ pub(crate) fn default_budget() -> u64 {
 }
 
 fn half_within(available: u64, limits: [Option<u64>; 2]) -> u64 {
-    let addresses = cfg!(target_pointer_width = "32").then_some(ADDRESSES_ON_32_BITS);
-    limits.into_iter().chain([addresses]).flatten().fold(available, u64::min) / 2
+    limits.into_iter().flatten().chain([ADDRESS_SPACE]).fold(available, u64::min) / 2
 }
 
 /// This process's resident size.
