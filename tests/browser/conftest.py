@@ -16,8 +16,8 @@ QUIET_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networki
 
 
 @contextmanager
-def serving(directory):
-    command = [PROGRAM, "serve", "--port", "0", "--json", "--dir", directory]
+def serving(directory, *flags):
+    command = [PROGRAM, "serve", "--port", "0", "--json", "--dir", directory, *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
             yield json.loads(server.stdout.readline())["url"]
@@ -57,7 +57,7 @@ def site(table):
 def serve():
     """Starts a server on a directory, and gives its URL."""
     with ExitStack() as servers:
-        yield lambda directory: servers.enter_context(serving(directory))
+        yield lambda *arguments: servers.enter_context(serving(*arguments))
 
 
 @pytest.fixture
@@ -66,11 +66,12 @@ def visit(browser):
     faults, contexts = [], []
 
     def watch_console(message):
-        # The browser logs each refusal, and some tests ask for one.
+        # The browser logs each refusal and each failed connection, and some tests ask for one.
         is_refusal = "status of 4" in message.text and any(
             route in message.location["url"] for route in ("/api/", "/page/")
         )
-        if message.type == "error" and not is_refusal:
+        is_outage = "ERR_CONNECTION_REFUSED" in message.text
+        if message.type == "error" and not is_refusal and not is_outage:
             faults.append(message.text)
 
     def open_page(url, **options):
@@ -83,7 +84,9 @@ def visit(browser):
         page.on("console", watch_console)
         page.on(
             "request",
-            lambda sent: sent.url.startswith(origin) or faults.append(sent.url),
+            lambda sent: (
+                sent.url.removeprefix("blob:").startswith(origin) or faults.append(sent.url)
+            ),
         )
         page.goto(url)
         return page

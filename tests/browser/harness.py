@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -11,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("DOBUTSU_BIN", ROOT / "target/debug/dobutsu")).resolve()
 RECORDS = ROOT / "tests/data/records"
 START = "S/gle/-c-/-C-/ELG/-"
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
 
 
 def answer(directory, *arguments):
@@ -38,6 +39,43 @@ def paste(page, text):
     press(page, "Paste")
     page.locator("#paste-text").fill(text)
     press(page, "Open")
+
+
+def open_record(page, name):
+    """Opens a file of tests/data/records, and waits for its review."""
+    expect(page.locator("#board .square").first).to_be_visible()
+    page.locator("#paste-file").set_input_files(RECORDS / name)
+    expect(page.locator("#review-summary")).not_to_be_empty()
+
+
+def play(page, *moves):
+    """Plays steps such as b3b2 at the end of the game, each once the last is on the board."""
+    for move in moves:
+        expect(spot(page, move[:2])).to_have_class(re.compile("movable"))
+        click(page, move[:2], move[2:])
+        expect(spot(page, move[:2])).to_have_class(re.compile("empty"))
+
+
+def expect_plies(page, count):
+    expect(page.locator("#plies li")).to_have_count(count)
+
+
+def hold(page, pattern):
+    """Keeps matching requests from the server. The list that it returns fills with their routes."""
+    routes = []
+    page.route(pattern, lambda route: routes.append(route))
+    return routes
+
+
+def expect_in_sight(locator):
+    """Waits until all of an element is on the screen, with nothing over it."""
+    expect(locator).to_be_in_viewport(ratio=0.99)
+    is_on_top = """element => {
+        const { left, top, width, height } = element.getBoundingClientRect();
+        const at = (y) => document.elementFromPoint(left + width / 2, y);
+        return [top + 3, top + height - 3].every((y) => element.contains(at(y)));
+    }"""
+    assert locator.evaluate(is_on_top)
 
 
 def expect_position(page, position):

@@ -1,6 +1,19 @@
-"""Pasting positions and records."""
+"""Pasting positions, records and links, and reviewing and saving games."""
 
-from harness import RECORDS, START, answer, click, expect_position, paste, press
+import pytest
+from harness import (
+    RECORDS,
+    ROOT,
+    START,
+    answer,
+    click,
+    expect_plies,
+    expect_position,
+    open_record,
+    paste,
+    play,
+    press,
+)
 from playwright.sync_api import expect
 
 
@@ -22,7 +35,7 @@ def test_ambiguous_text_is_refused_until_a_notation_is_chosen(visit, site):
     page.locator("#paste-text").fill("b2b3 a4a3")
     page.get_by_label("Notation", exact=True).select_option("fairy-fen")
     press(page, "Open")
-    expect(page.locator("#plies .move-text")).to_have_text(["Cb3xb2", "Ga1-a2"])
+    expect(page.locator("#plies .move-text")).to_have_text(["b2b3", "a4a3"])
     expect_position(page, "S/-le/gC-/---/ELG/C")
 
 
@@ -34,7 +47,7 @@ def test_a_record_shows_its_mistakes_and_can_be_left_and_rejoined(visit, site, t
     expect(page.locator("#plies li")).to_have_count(41)
     marks = [move["mark"] for move in review["moves"] if move["mark"]]
     expect(page.locator("#plies .tag")).to_have_text(marks)
-    expect(page.locator("#review-summary")).to_contain_text(review["decided"]["text"])
+    expect(page.locator("#review-summary")).to_contain_text(f"at ply {review['decided']['ply']}")
     expect_position(page, review["moves"][review["decided"]["ply"] - 1]["position"])
 
     press(page, "Go to the start")
@@ -83,3 +96,141 @@ def test_a_records_text_stays_text(visit, site):
     paste(page, "2c2b <b>bold</b>")
     expect(page.locator("#paste-error")).to_contain_text("<b>")
     expect(page.locator('b, img[src="x"]')).to_have_count(0)
+
+
+@pytest.mark.parametrize("name", ["lishogi-repetition-sjis.kif", "pychess-repetition.pgn"])
+def test_every_value_agrees_with_the_review(visit, site, table, name):
+    moves = answer(table, "review", RECORDS / name)["moves"]
+    page = visit(site)
+    open_record(page, name)
+    page.keyboard.press("End")
+    assert "blunder" in [move["mark"] for move in moves[-2:]]
+    for played, earlier in zip(moves[:-7:-1], moves[-2::-1], strict=False):
+        press(page, "Go back a ply")
+        expect_position(page, earlier["position"])
+        listed = page.locator(f'#moves [data-move="{played["move"]}"]')
+        top = page.locator("#moves button").first
+        for button, rated in [(listed, played), (top, played["best"])]:
+            value = rated["result"] + (f" in {rated['plies']}" if rated["plies"] else "")
+            assert button.locator(".value").inner_text()[2:] == value
+        expect(page.locator("#line .move-text").first).to_have_text(
+            top.locator(".move-text").inner_text()
+        )
+        expect(page.locator("#board .arrow")).to_have_class(f"arrow {played['best']['result']}")
+
+
+def test_a_review_keeps_the_records_notation_and_its_better_moves_can_be_tried(visit, site, table):
+    moves = answer(table, "review", RECORDS / "pychess-checkmate.pgn")["moves"]
+    page = visit(site)
+    open_record(page, "pychess-checkmate.pgn")
+    expect(page.locator("#plies .move-text")).to_have_text([move["written"] for move in moves])
+    expect(page.locator("#board .ranks span")).to_have_text(["4", "3", "2", "1"])
+
+    marked = next(move for move in moves if move["mark"])
+    page.locator("#plies .better").first.click()
+    expect_position(page, marked["best"]["position"])
+    press(page, "Back to the record")
+    expect_plies(page, len(moves))
+
+
+def test_a_game_can_be_reviewed_again_after_more_moves(visit, site):
+    page = visit(site)
+    play(page, "b3b2")
+    press(page, "Review")
+    expect(page.locator("#review-summary")).to_contain_text("after 1 ply")
+    press(page, "Go to the end")
+    play(page, "a1a2")
+    press(page, "Review")
+    expect(page.locator("#review-summary")).to_contain_text("after 2 plies")
+    expect(page.locator("#plies .tag")).to_have_text(["blunder"])
+
+
+def test_play_goes_on_while_a_lion_on_its_far_rank_is_attacked(visit, site):
+    page = visit(site)
+    paste(page, "position startpos moves 2d1c 3a3b 1c1b 2b2c 1b1a 3b3a 1d1c 2a1a")
+    expect_plies(page, 8)
+    press(page, "Go to the end")
+    expect(page.locator("#headline")).to_have_text("Gote has won")
+    press(page, "Go back a ply")
+    press(page, "Go back a ply")
+    expect(page.locator('#moves [data-move="c4c3"]')).to_contain_text("loss in 2")
+    play(page, "a4b3")
+    expect(page.locator("#headline")).to_have_text("Gote wins in 1 ply")
+
+
+@pytest.mark.parametrize("button", ["KIF, for lishogi", "PGN, for pychess"])
+def test_a_saved_game_keeps_its_moves_players_and_result(visit, site, table, button):
+    page = visit(site)
+    open_record(page, "lishogi-variations.kif")
+    press(page, "Save")
+    with page.expect_download() as download:
+        press(page, button)
+    assert download.value.suggested_filename == f"dobutsu.{button[:3].lower()}"
+    saved = download.value.path()
+    original, copy = (
+        answer(table, "review", file) for file in [RECORDS / "lishogi-variations.kif", saved]
+    )
+    for field in ["sente", "gote", "start", "plies", "final", "result"]:
+        assert copy[field] == original[field]
+    assert "Best was" in saved.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("link", "position"),
+    [
+        ("https://lishogi.org/analysis/dobutsu/k2/1R1/2p/BKR_b_BP_11", "S/l--/-G-/--c/ELG/CE"),
+        ("lishogi.org/analysis/dobutsu/1+Pb/k2/3/BKR_w_RP_4?color=gote#3", "G/-Re/l--/---/ELG/CG"),
+        ("https://lishogi.org/analysis/dobutsu?moves=2c2b_2a3b_2b2a%2B", "G/gRe/l--/---/ELG/C"),
+        (
+            "https://www.pychess.org/analysis/dobutsu?fen=g.Ce/l2/3/ELG[C]_b_-_-_0_2",
+            "G/gRe/l--/---/ELG/C",
+        ),
+        ("http://127.0.0.1:8078/?position=G/gle/-C-/---/ELG/C&flip=1", "G/gle/-C-/---/ELG/C"),
+    ],
+)
+def test_a_link_to_an_analysis_board_opens(visit, site, link, position):
+    page = visit(site)
+    paste(page, link)
+    expect(page.locator("#paste-dialog")).to_be_hidden()
+    page.keyboard.press("End")
+    expect_position(page, position)
+
+
+def test_what_is_no_game_is_refused_and_the_open_game_stays(visit, site):
+    page = visit(site)
+    play(page, "b3b2")
+    error = page.locator("#paste-error")
+    for text, words in [
+        ('[Event "x"]', "no move"),
+        ("https://lishogi.org/a1b2c3d4", "holds no position"),
+    ]:
+        paste(page, text)
+        expect(error).to_contain_text(words)
+        press(page, "Cancel")
+    page.locator("#paste-file").set_input_files(ROOT / "docs/images/explorer.png")
+    expect(error).to_contain_text("File explorer.png: the file is not text")
+    press(page, "Cancel")
+    expect_position(page, "G/gle/-C-/---/ELG/C")
+    expect_plies(page, 1)
+
+
+def test_the_last_position_of_a_finished_game_opens(visit, site):
+    page = visit(site)
+    play(page, "b3b2")
+    paste(page, "g1l/c1E/2G/1eC[l] w - - 0 9")
+    expect(page.locator("#headline")).to_have_text("Gote has won")
+    expect(visit(page.url).locator("#detail")).to_have_text("The lion is captured.")
+    press(page, "Edit")
+    press(page, "Done")
+    expect(page.locator("#notice")).to_be_empty()
+    press(page, "Bring it back")
+    expect_plies(page, 1)
+
+
+def test_a_doubt_is_settled_by_a_button_and_not_by_a_flag(visit, site):
+    page = visit(site)
+    paste(page, "gle/1c1/1C1/ELG b")
+    expect(page.locator("#paste-error button")).to_have_count(2)
+    assert "--" not in page.locator("#paste-error").inner_text()
+    press(page, "Read as fairy-fen")
+    expect_position(page, "G" + START[1:])

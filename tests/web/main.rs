@@ -6,5 +6,8 @@ mod api;
 #[path = "../common/mod.rs"]
 mod common;
 mod guards;
+#[cfg(target_os = "linux")]
+mod load;
 mod opponent;
 mod server;
+mod stalls;

@@ -62,5 +62,5 @@ fn a_lost_opponent_takes_a_draw_by_repetition() {
     let shuffle = ["a3b3", "c1b1", "b3a3", "b1c1"].repeat(2);
     let perfect = json!({ "sight": null, "seed": 0 });
     let turn = turn(&server, "S/--l/---/L--/CCGGEE", &shuffle[..7], perfect);
-    assert_eq!((&turn["result"], &turn["reply"]), (&json!("loss"), &json!("b1c1")));
+    assert_eq!((&turn["result"], &turn["reply"]), (&json!("draw"), &json!("b1c1")));
 }

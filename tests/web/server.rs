@@ -4,10 +4,14 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use serde_json::Value as Json;
 
 use crate::common::PROGRAM;
+
+/// Far beyond any of the server's own limits, so that only a hang fails a test.
+const GIVE_UP: Duration = Duration::from_secs(180);
 
 pub struct Server {
     child: Child,
@@ -44,18 +48,28 @@ impl Server {
     }
 
     pub fn request(&self, method: &str, url: &str, host: &str, body: &[u8]) -> Reply {
-        let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
-        let head = format!(
-            "{method} {url} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n",
-            body.len()
-        );
-        stream.write_all(&[head.as_bytes(), body].concat()).unwrap();
-        let mut text = String::new();
-        stream.read_to_string(&mut text).unwrap();
-        let (head, body) = text.split_once("\r\n\r\n").unwrap();
-        let status = head.split(' ').nth(1).unwrap().parse().unwrap();
-        Reply { status, headers: head.to_lowercase(), body: body.into() }
+        Reply::read(self.send(&[head(method, url, host, body.len()).as_bytes(), body].concat()))
     }
+
+    /// Opens a connection and sends these bytes, which need not be a whole request.
+    pub fn send(&self, bytes: &[u8]) -> TcpStream {
+        let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
+        stream.set_read_timeout(Some(GIVE_UP)).unwrap();
+        stream.write_all(bytes).unwrap();
+        stream
+    }
+
+    /// One of the files in which Linux describes the server's process.
+    #[cfg(target_os = "linux")]
+    pub fn proc_file(&self, name: &str) -> String {
+        std::fs::read_to_string(format!("/proc/{}/{name}", self.child.id())).unwrap()
+    }
+}
+
+pub fn head(method: &str, url: &str, host: &str, length: usize) -> String {
+    format!(
+        "{method} {url} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n"
+    )
 }
 
 impl Drop for Server {
@@ -66,6 +80,14 @@ impl Drop for Server {
 }
 
 impl Reply {
+    pub fn read(mut stream: TcpStream) -> Reply {
+        let mut text = String::new();
+        stream.read_to_string(&mut text).unwrap();
+        let (head, body) = text.split_once("\r\n\r\n").unwrap();
+        let status = head.split(' ').nth(1).unwrap().parse().unwrap();
+        Reply { status, headers: head.to_lowercase(), body: body.into() }
+    }
+
     /// The answer to a request that must succeed.
     #[track_caller]
     pub fn json(&self) -> Json {

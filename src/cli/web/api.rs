@@ -1,20 +1,24 @@
 //! The JSON API, whose answers are those of the commands with `--json`.
 
-use axum::Router;
-use axum::extract::State;
-use axum::routing::{get, post};
-use dobutsu_solver::{Position, Status};
-use serde::Deserialize;
+use std::sync::Arc;
 
-use super::failure::Failure;
-use super::request::{Answer, Parameters, Upload, answer};
-use super::tables::Tables;
+use anyhow::{Result, bail};
+use axum::Router;
+use axum::routing::{get, post};
+use dobutsu_solver::Position;
 use dobutsu_solver::notation::{Notation, read_position};
 use dobutsu_solver::record::Record;
 use dobutsu_solver::report::PositionReport;
-use dobutsu_solver::review::{Report, Review};
+use dobutsu_solver::review::Review;
+use serde::Deserialize;
 
-pub fn routes() -> Router<Tables> {
+use super::service::{Service, Shared};
+use super::tables::Tables;
+use super::transport::request::{Parameters, Upload};
+use super::transport::workers::{Answer, Stop};
+use crate::cli::common::exit::BadInput;
+
+pub fn routes() -> Router<Arc<Service>> {
     Router::new()
         .route("/probe", get(probe))
         .route("/line", get(line))
@@ -29,58 +33,56 @@ pub struct Question {
 }
 
 impl Question {
-    pub fn notation(&self) -> Result<Option<Notation>, Failure> {
+    fn notation(&self) -> Result<Option<Notation>> {
         Ok(self.notation.as_deref().map(str::parse).transpose()?)
     }
 
     /// The position, and the notation to answer in.
-    fn read(&self) -> Result<(Position, Notation), Failure> {
+    fn read(&self) -> Result<(Position, Notation)> {
         let Some(text) = &self.position else {
             let cure = "the position is missing; add one such as ?position=S/gle/-c-/-C-/ELG/-";
-            return Err(Failure::bad_input(cure));
+            bail!(BadInput(cure.into()));
         };
         let notation = self.notation()?;
         Ok((read_position(text, notation)?, notation.unwrap_or_default()))
     }
+
+    pub fn review(&self, record: &Upload, tables: &Tables, stop: Stop) -> Result<Review> {
+        // What is no game is refused as such, even if its board has no table.
+        let game = Record::read(record.bytes(), self.notation()?)?.replay(tables.rules())?;
+        let table = tables.open(game.start.board())?;
+        Ok(Review::until(game, &table, stop)?)
+    }
 }
 
-async fn probe(
-    State(tables): State<Tables>,
-    Parameters(question): Parameters<Question>,
-) -> Answer<PositionReport> {
-    let (position, notation) = question.read()?;
-    answer(move || {
+async fn probe(service: Shared, Parameters(question): Parameters<Question>) -> Answer {
+    let work = move |tables: &Tables, _: Stop| {
+        let (position, notation) = question.read()?;
         let table = tables.open(position.board())?;
         Ok(PositionReport::of_probe(table.rules(), &position, &table.probe(&position)?, notation))
-    })
-    .await
+    };
+    service.look_up(work).await
 }
 
-async fn line(
-    State(tables): State<Tables>,
-    Parameters(question): Parameters<Question>,
-) -> Answer<PositionReport> {
-    let (position, notation) = question.read()?;
-    answer(move || {
+async fn line(service: Shared, Parameters(question): Parameters<Question>) -> Answer {
+    let work = move |tables: &Tables, _: Stop| {
+        let (position, notation) = question.read()?;
         let table = tables.open(position.board())?;
         Ok(PositionReport::of_line(table.rules(), &position, &table.line(&position)?, notation))
-    })
-    .await
+    };
+    service.look_up(work).await
 }
 
 async fn review(
-    State(tables): State<Tables>,
+    service: Shared,
     Parameters(question): Parameters<Question>,
-    Upload(record): Upload,
-) -> Answer<Report> {
-    let hint = question.notation()?;
-    answer(move || Ok(reviewed(&tables, &record, hint)?.report(hint.unwrap_or_default()))).await
-}
-
-pub fn reviewed(tables: &Tables, record: &[u8], hint: Option<Notation>) -> Result<Review, Failure> {
-    let record = Record::read(record, hint)?;
-    let table = tables.open(record.board())?;
-    Ok(Review::new(record.replay(table.rules())?, &table)?)
+    record: Upload,
+) -> Answer {
+    let work = move |tables: &Tables, stop: Stop| {
+        let notation = question.notation()?.unwrap_or_default();
+        Ok(question.review(&record, tables, stop)?.report(notation))
+    };
+    service.review(work).await
 }
 
 #[derive(Deserialize)]
@@ -89,24 +91,18 @@ struct StatusQuestion {
     chunks: Option<String>,
 }
 
-async fn status(
-    State(tables): State<Tables>,
-    Parameters(question): Parameters<StatusQuestion>,
-) -> Answer<Status> {
-    let board = question.board.map(|text| text.parse()).transpose()?;
-    let with_chunks = match question.chunks.as_deref() {
-        Some("" | "true" | "1") => true,
-        None | Some("false" | "0") => false,
-        Some(text) => {
-            return Err(Failure::bad_input(format!("chunks is true or false, not {text:?}")));
-        }
-    };
-    answer(move || {
-        let mut status = tables.status(board)?;
+async fn status(service: Shared, Parameters(question): Parameters<StatusQuestion>) -> Answer {
+    let work = move |tables: &Tables, _: Stop| {
+        let with_chunks = match question.chunks.as_deref() {
+            Some("" | "true" | "1") => true,
+            None | Some("false" | "0") => false,
+            Some(text) => bail!(BadInput(format!("chunks is true or false, not {text:?}"))),
+        };
+        let mut status = tables.status(question.board.map(|text| text.parse()).transpose()?)?;
         if !with_chunks {
             status.chunks.clear();
         }
         Ok(status)
-    })
-    .await
+    };
+    service.look_up(work).await
 }

@@ -2,12 +2,11 @@
 
 mod api;
 mod assets;
-mod failure;
-mod guard;
 mod page;
-mod request;
 mod serve;
+mod service;
 mod tables;
+mod transport;
 
 use clap::Subcommand;
 

@@ -2,6 +2,7 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
 
 use anyhow::Context as _;
 use axum::Router;
@@ -10,15 +11,14 @@ use axum::middleware::{from_fn_with_state, map_response};
 use serde_json::json;
 use tokio::net::TcpListener;
 
-use super::failure::Failure;
+use super::service::Service;
 use super::tables::Tables;
-use super::{api, assets, guard, page};
+use super::transport::failure::Failure;
+use super::transport::{connections, guard};
+use super::{api, assets, page};
 use crate::cli::common::Context;
 use crate::cli::common::exit::BadInput;
 use crate::cli::common::output::{note, print, print_json};
-
-/// Requests that may read tables at once. The rest wait, which bounds the memory in use.
-const READERS: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,9 +34,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let tables = Tables::new(context.clone())?;
+        let service = Service::start(tables.clone())?;
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
-            .max_blocking_threads(READERS)
             .build()
             .context("cannot start the server")?;
         runtime.block_on(async {
@@ -45,14 +45,18 @@ impl Args {
             let address = listener.local_addr()?;
             announce(context, address)?;
             if tables.boards().is_empty() {
-                note("There is no table yet. The page will notice when `dobutsu solve` starts.");
+                let solve = tables.solve_command(tables.usual_board())?;
+                note(format_args!(
+                    "There is no table yet. The page will notice when {solve} starts."
+                ));
             }
-            axum::serve(listener, routes(tables, address.ip())).await.context("the server failed")
+            connections::serve(listener, routes(service, address.ip())).await;
+            Ok(())
         })
     }
 }
 
-fn routes(tables: Tables, bound: IpAddr) -> Router {
+fn routes(service: Service, bound: IpAddr) -> Router {
     Router::new()
         .nest("/api", api::routes())
         .nest("/page", page::routes())
@@ -63,7 +67,7 @@ fn routes(tables: Tables, bound: IpAddr) -> Router {
         })
         .layer(from_fn_with_state(bound, guard::admit))
         .layer(map_response(guard::add_headers))
-        .with_state(tables)
+        .with_state(Arc::new(service))
 }
 
 fn cannot_listen(address: SocketAddr, cause: io::Error) -> anyhow::Error {

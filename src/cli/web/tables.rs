@@ -3,10 +3,18 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dobutsu_solver::{Board, Error, Status, Table, board_in};
+use dobutsu_solver::{Board, Error, Rules, Status, Table, board_in, rules_in};
 
-use super::failure::Unserved;
 use crate::cli::common::Context;
+use crate::cli::common::advice::{Place, cure};
+
+/// A question about another board than the one that `--board` chose.
+#[derive(Debug, thiserror::Error)]
+#[error("the server was started with `--board {only}`, so it has no {wanted} table")]
+pub struct Unserved {
+    only: Board,
+    wanted: Board,
+}
 
 /// It keeps nothing open, so a table that is finished, rebuilt or deleted is seen at once.
 #[derive(Clone)]
@@ -26,6 +34,23 @@ impl Tables {
         self.context.board.unwrap_or(Board::STANDARD)
     }
 
+    /// Those that `--rules` names, or else those of the directory. All boards have the same.
+    pub fn rules(&self) -> Rules {
+        let held = || self.context.dir().and_then(rules_in).ok().flatten();
+        self.context.rules.or_else(held).unwrap_or_default()
+    }
+
+    /// The command that makes or finishes a board's table, in backticks.
+    pub fn solve_command(&self, board: Board) -> Result<String> {
+        Ok(Place::new(&self.context, &self.dir(board)?, Some(board)).command("solve"))
+    }
+
+    /// An error's causes, and any command that cures it. Unlike the terminal's, it names no flag.
+    pub fn explain(&self, error: &anyhow::Error) -> String {
+        let cure = cure(error, &self.context).map(|cure| format!("; {cure}"));
+        format!("{error:#}{}", cure.unwrap_or_default())
+    }
+
     /// The boards that are solved or begun.
     pub fn boards(&self) -> Vec<Board> {
         let is_held = |board| self.dir(board).is_ok_and(|dir| matches!(board_in(dir), Ok(Some(_))));
@@ -34,7 +59,7 @@ impl Tables {
 
     pub fn open(&self, board: Board) -> Result<Table> {
         self.check_served(board)?;
-        Ok(self.context.table_for(board)?)
+        self.context.table_for(board)
     }
 
     /// The status of a board, or else of the directory that `dobutsu status` would read.
@@ -43,13 +68,20 @@ impl Tables {
             Some(board) => self.dir(board)?,
             None => self.context.dir()?,
         };
-        Ok(Status::read(dir)?)
+        match (Status::read(dir), board) {
+            // Only the error of a look-up says which board to solve in an empty directory.
+            (Err(error @ Error::NoTable { .. }), Some(board)) => {
+                Err(self.open(board).err().unwrap_or(error.into()))
+            }
+            (status, _) => Ok(status?),
+        }
     }
 
-    /// A board's directory, unless it holds another board.
+    /// A board's directory, unless it holds another board or other rules.
     fn dir(&self, wanted: Board) -> Result<PathBuf> {
         self.check_served(wanted)?;
         let dir = self.context.dir_for(wanted)?;
+        self.context.check_rules(&dir)?;
         match board_in(&dir)? {
             Some(held) if held != wanted => Err(Error::WrongBoard { dir, held, wanted }.into()),
             _ => Ok(dir),

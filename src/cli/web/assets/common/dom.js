@@ -35,3 +35,8 @@ export function setFacts(list, facts) {
     setText(entry.lastChild, description);
   });
 }
+
+/** Unlike `disabled`, this lets a button keep the focus. */
+export function setDisabled(ids, isOff) {
+  for (const id of ids) byId(id).setAttribute("aria-disabled", isOff);
+}

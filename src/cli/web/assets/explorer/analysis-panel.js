@@ -3,38 +3,41 @@
 import { byId, html, setText } from "../common/dom.js";
 import { ButtonList } from "./lists.js";
 import { SIDE_NAMES, other, turnOf } from "./position.js";
-import { moveLabel, valueLabel, valueText } from "./values.js";
+import { moveLabel, pliesText, valueLabel, valueText } from "./values.js";
 
+/** Why a game ends, given the side whose turn it would be. */
 const ENDINGS = {
-  capture: "The lion is captured.",
-  try: "The lion reaches the far rank: a try.",
-  "no move": "The other side has no move.",
-  repetition: "The position repeats.",
+  capture: () => "The lion is captured.",
+  try: () => "The lion reaches the far rank: a try.",
+  "both tries": () => "Both lions are safe on their far ranks.",
+  "no move": (side) => `${SIDE_NAMES[side]} has no move.`,
+  repetition: () => "The position repeats.",
 };
 
 const moveList = new ButtonList(byId("moves"));
 const lineList = new ButtonList(byId("line"));
 
 function verdict({ position, result, plies, ending }, showsValues) {
-  if (ending?.winner) return [`${ending.winner} has won`, ENDINGS[ending.by]];
-  if (ending) return ["Drawn by repetition", "The position has occurred three times."];
   const side = turnOf(position);
+  if (ending?.by === "repetition") return ["Drawn by repetition", "The position has occurred too often."];
+  if (ending) return [ending.winner ? `${ending.winner} has won` : "Drawn", ENDINGS[ending.by](side)];
   const toMove = `${SIDE_NAMES[side]} to move`;
   if (!showsValues) return [toMove, "Values are hidden."];
-  if (result === "draw") return ["Draw", `${toMove}: neither side can force a win.`, result];
+  if (result === "draw") return ["Draw", `${toMove}: neither can force a win.`, result];
   const winner = SIDE_NAMES[result === "win" ? side : other(side)];
-  const distance = `${plies} ${plies === 1 ? "ply" : "plies"}`;
-  return [`${winner} wins in ${distance}`, `${toMove}: ${valueText({ result, plies })} with best play.`, result];
+  return [`${winner} wins in ${pliesText(plies)}`, `${toMove}: ${valueText({ result, plies })} with best play.`, result];
 }
 
-/** A few words for the mover's hand. On a phone the verdict itself may be out of sight. */
+/** A few words for the mover's hand. */
 export function turnStatus(turn, showsValues) {
-  if (turn?.ending) return { win: "has won", loss: "has lost" }[turn.ending.winner && turn.result] ?? "has drawn";
+  const winner = turn?.ending?.winner;
+  if (winner) return winner === SIDE_NAMES[turnOf(turn.position)] ? "has won" : "has lost";
+  if (turn?.ending) return "has drawn";
   return turn && showsValues ? `to move, ${valueText(turn)}` : "to move";
 }
 
 /** `turn` is the server's answer for the position, or null if it has none. */
-export function showAnalysis(turn, { showsValues, onPlay, onPoint }) {
+export function showAnalysis(turn, { showsValues, mayMove, onPlay, onPoint }) {
   const [headline, detail, result] = turn ? verdict(turn, showsValues) : ["No value", ""];
   setText(byId("headline"), headline);
   setText(byId("detail"), detail);
@@ -49,6 +52,7 @@ export function showAnalysis(turn, { showsValues, onPlay, onPoint }) {
       {
         class: showsValues ? rated.result : "draw",
         "data-move": rated.move,
+        "aria-disabled": !mayMove,
         onclick: () => onPlay(rated),
         onpointerenter: point,
         onfocus: point,
@@ -65,15 +69,18 @@ export function showAnalysis(turn, { showsValues, onPlay, onPoint }) {
   moveList.fill(listed.map(button));
 }
 
-/** `onFollow` gets the number of plies to go along the line. */
-export function showLine(line, onFollow) {
+/** `line` is the server's, or else the reason that there is none. `onFollow` gets a number of plies. */
+export function showLine(line, { mayFollow, onFollow }) {
+  const moves = line.moves ?? [];
   const button = ({ text }, index) =>
     html(
       "button",
-      { onclick: () => onFollow(index + 1) },
+      { "aria-disabled": !mayFollow, onclick: () => onFollow(index + 1) },
       html("span", { class: "number" }, index + 1),
       html("span", { class: "move-text" }, text),
     );
-  lineList.fill(line?.moves.map(button) ?? []);
-  setText(byId("line-end"), line ? `It ends at ply ${line.moves.length}. ${ENDINGS[line.end]}` : "");
+  lineList.fill(moves.map(button));
+  const end = () => `It ends at ply ${moves.length}. ${ENDINGS[line.ending?.by ?? "repetition"](turnOf(moves.at(-1).position))}`;
+  setText(byId("line-end"), moves.length > 0 ? end() : line);
+  byId("line").removeAttribute("aria-busy");
 }

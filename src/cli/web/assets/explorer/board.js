@@ -1,6 +1,6 @@
 // Draws the board and the hands.
 
-import { html, svg } from "../common/dom.js";
+import { html, setText, svg } from "../common/dom.js";
 import { setTabStop, useArrowKeys } from "../common/grid-keys.js";
 import { drawPiece } from "./pieces.js";
 import { FILES, HELD, SIDE_NAMES, animalOf, isInHand, other, ownedBy, ownerOf, pieceAt } from "./position.js";
@@ -9,24 +9,28 @@ import { shortValue, valueText } from "./values.js";
 /** An arrow whose tip is at the origin, in squares. */
 const arrowPath = (length) => `M${-length} -.06H-.26V-.17L0 0L-.26 .17V.06H${-length}z`;
 
+const numbers = (count) => Array.from({ length: count }, (_, index) => index + 1);
+const facing = (bottom, list) => (bottom === "S" ? list : list.toReversed());
+
 export class Board {
   #root;
-  #steps;
+  #steps = null;
   #layout = null;
   /** The buttons as they stand on the screen, with a hand above and below. */
   #rows = [];
   #hands = {};
   #arrow = null;
 
-  constructor(root, steps) {
+  constructor(root) {
     this.#root = root;
-    this.#steps = steps;
     useArrowKeys(root, () => this.#rows);
   }
 
   /** `targets` maps the spots that the selected piece can reach to their values, or to null. */
-  draw({ position, status, bottom, last, selected, targets, canPick }) {
-    this.#arrange(position.ranks, bottom);
+  draw({ position, rules, squareNames, status, bottom, last, selected, targets, canPick }) {
+    this.#arrange(position.ranks, bottom, rules);
+    const nameOf = (square) => squareNames?.[square] ?? square;
+    this.#label(position.ranks, bottom, nameOf);
     for (const [side, hand] of Object.entries(this.#hands)) {
       hand.classList.toggle("to-move", side === position.turn);
       hand.querySelector("small").textContent = side === position.turn ? status : "";
@@ -47,7 +51,7 @@ export class Board {
       button.classList.toggle("last", spot === last?.from || spot === last?.to);
       button.setAttribute("aria-pressed", spot === selected);
       const offer = !targets.has(spot) ? "" : `. Move here${value ? `: ${valueText(value)}` : ""}`;
-      button.setAttribute("aria-label", describe(spot, letter, count) + offer);
+      button.setAttribute("aria-label", describe(spot, nameOf, letter, count) + offer);
     }
   }
 
@@ -86,19 +90,29 @@ export class Board {
     button.replaceChildren(letter && drawPiece(letter, this.#steps, ownerOf(letter) !== bottom));
   }
 
-  #arrange(rankCount, bottom) {
-    if (this.#layout === `${rankCount}${bottom}`) return;
-    this.#layout = `${rankCount}${bottom}`;
-    const facing = (list) => (bottom === "S" ? list : list.toReversed());
-    const ranks = facing(Array.from({ length: rankCount }, (_, index) => index + 1));
-    const files = facing(FILES);
+  /** Names the files and ranks as the open record does, so that its moves can be found. */
+  #label(rankCount, bottom, nameOf) {
+    const names = {
+      files: FILES.map((file) => nameOf(`${file}1`)[0]),
+      ranks: numbers(rankCount).map((rank) => nameOf(`a${rank}`)[1]),
+    };
+    for (const [axis, texts] of Object.entries(names)) {
+      const labels = this.#root.querySelector(`.${axis}`).children;
+      facing(bottom, texts).forEach((text, index) => setText(labels[index], text));
+    }
+  }
+
+  #arrange(rankCount, bottom, rules) {
+    const layout = [rankCount, bottom, rules.name].join();
+    if (this.#layout === layout) return;
+    [this.#layout, this.#steps] = [layout, rules.steps];
+    const [ranks, files] = [facing(bottom, numbers(rankCount)), facing(bottom, FILES)];
     const ground = (rank) => ({ 1: "sky", [rankCount]: "meadow" })[rank] ?? "";
     const square = (file, rank) => html("button", { class: `square ${ground(rank)}`, "data-spot": file + rank });
     const slots = (side) => HELD.map((letter) => html("button", { "data-spot": ownedBy(side, letter) }));
     const hand = (side, buttons) =>
       (this.#hands[side] = html("div", { class: "hand" }, html("p", {}, SIDE_NAMES[side], html("small")), buttons));
-    const labels = (name, texts) =>
-      html("div", { class: name, "aria-hidden": true }, texts.map((text) => html("span", {}, text)));
+    const labels = (name, lines) => html("div", { class: name, "aria-hidden": true }, lines.map(() => html("span")));
 
     const focused = this.#root.contains(document.activeElement) ? document.activeElement.dataset.spot : null;
     const squares = ranks.map((rank) => files.map((file) => square(file, rank)));
@@ -117,7 +131,7 @@ export class Board {
   }
 }
 
-function describe(spot, letter, count) {
+function describe(spot, nameOf, letter, count) {
   if (isInHand(spot)) return `${SIDE_NAMES[ownerOf(spot)]}’s ${animalOf(spot)}s in hand: ${count}`;
-  return `${spot}, ${letter ? `${SIDE_NAMES[ownerOf(letter)]}’s ${animalOf(letter)}` : "empty"}`;
+  return `${nameOf(spot)}, ${letter ? `${SIDE_NAMES[ownerOf(letter)]}’s ${animalOf(letter)}` : "empty"}`;
 }

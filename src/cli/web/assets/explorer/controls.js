@@ -1,12 +1,11 @@
 // Connects the buttons, the menus and the keys to the Explorer.
 
-import { byId, setText } from "../common/dom.js";
-import { post } from "../common/server.js";
+import { byId } from "../common/dom.js";
 import * as edits from "./edits.js";
 import * as games from "./game.js";
 import { watchGestures } from "./gestures.js";
 import { openPasteDialog, setUpPasting } from "./paste.js";
-import { hasBothLions } from "./position.js";
+import { review, save } from "./reviews.js";
 
 /** The button that each key presses. */
 const SHORTCUTS = {
@@ -14,6 +13,8 @@ const SHORTCUTS = {
   f: "flip",
   e: "edit",
   p: "paste",
+  r: "review",
+  s: "save",
   Home: "first",
   ArrowLeft: "back",
   ArrowRight: "forward",
@@ -21,16 +22,16 @@ const SHORTCUTS = {
 };
 
 export function connect(explorer, setup) {
-  const openReview = (review) => explorer.open(games.reviewedGame(review));
+  const saveAs = (format) => {
+    byId("save-dialog").close();
+    save(explorer.game, format);
+  };
   const clicks = {
     undo: () => explorer.undo(),
     flip: () => explorer.flip(),
     new: () => explorer.restart(),
     paste: openPasteDialog,
-    edit: () => {
-      const { game, position } = explorer;
-      explorer.startEditing(hasBothLions(position) ? position : games.positionOf(game, game.cursor - 1));
-    },
+    edit: () => explorer.startEditing(),
     "edit-owner": () => explorer.edit(edits.changeOwner),
     "edit-hen": () => explorer.edit(edits.toggleHen),
     "edit-clear": () => explorer.edit(edits.clear),
@@ -40,32 +41,48 @@ export function connect(explorer, setup) {
     back: () => explorer.goTo(explorer.game.cursor - 1),
     forward: () => explorer.goTo(explorer.game.cursor + 1),
     last: () => explorer.goTo(Infinity),
-    "to-record": () => explorer.open(games.backToRecord(explorer.game)),
-    review: () =>
-      post("/page/review", { notation: "dobutsu" }, games.recordText(explorer.game)).then(openReview, (error) =>
-        setText(byId("notice"), error.message),
-      ),
+    "to-record": () => explorer.update({ game: games.backToRecord(explorer.game), isPaused: true }, true),
+    review: () => review(explorer),
+    save: () => byId("save-dialog").showModal(),
+    "save-kif": () => saveAs("kif"),
+    "save-pgn": () => saveAs("pgn"),
+    "save-cancel": () => byId("save-dialog").close(),
   };
   const changes = {
     "board-menu": ({ value }) => explorer.restart(value),
     "edit-turn": ({ value }) => explorer.edit((position) => edits.withTurn(position, value)),
-    opponent: ({ value }) => explorer.setOpponent(value),
     level: ({ value }) => explorer.update({ sight: value }),
     "show-values": ({ checked }) => explorer.update({ showsValues: checked }),
   };
   for (const [id, act] of Object.entries(clicks)) byId(id).addEventListener("click", act);
   for (const [id, act] of Object.entries(changes)) byId(id).addEventListener("change", ({ target }) => act(target));
 
+  connectOpponentMenu(explorer);
   watchGestures(byId("board"), {
     canPick: (spot) => explorer.canPick(spot),
     tap: (spot) => explorer.tap(spot),
     lift: (spot) => explorer.select(spot),
     drop: (from, to) => explorer.carry(from, to),
   });
-  setUpPasting(setup, openReview);
-  addEventListener("popstate", ({ state }) => state && explorer.restore(state));
-  addEventListener("focus", () => explorer.refreshBoards());
+  setUpPasting(setup, (game) => explorer.open(game));
+  addEventListener("popstate", ({ state }) => state && explorer.update(state));
+  addEventListener("pagehide", () => explorer.store());
+  addEventListener("focus", () => explorer.refreshSetup());
   addEventListener("keydown", (event) => pressKey(explorer, event));
+}
+
+/** Each arrow key changes a closed menu, so a choice by keyboard waits for Enter before the table moves. */
+function connectOpponentMenu(explorer) {
+  const menu = byId("opponent");
+  let isByKey = false;
+  menu.addEventListener("pointerdown", () => (isByKey = false));
+  menu.addEventListener("keydown", (event) => {
+    isByKey = true;
+    if (event.key !== "Enter" || !explorer.isTableWaiting) return;
+    event.preventDefault();
+    explorer.playOn();
+  });
+  menu.addEventListener("change", () => explorer.setOpponent(menu.value, isByKey));
 }
 
 function pressKey(explorer, event) {

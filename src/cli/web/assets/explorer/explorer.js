@@ -1,41 +1,40 @@
 // The Explorer's state, and what each action does to it.
 
-import { byId, setText } from "../common/dom.js";
-import { showBoards } from "../common/masthead.js";
-import { get, pause, post } from "../common/server.js";
-import { remember } from "./address.js";
-import { showAnalysis, showLine, turnStatus } from "./analysis-panel.js";
-import { Board } from "./board.js";
+import { byId } from "../common/dom.js";
+import { showError } from "../common/messages.js";
+import * as server from "../common/server.js";
+import { remember, store } from "./address.js";
+import { EarlierGames } from "./earlier-games.js";
 import * as edits from "./edits.js";
-import { showGame } from "./game-panel.js";
 import * as games from "./game.js";
-import { boardOf, other, ownerOf, parse, pieceAt, spotsOf, turnOf } from "./position.js";
+import { boardOf, hasBothLions, other, ownerOf, parse, pieceAt, spotsOf, turnOf } from "./position.js";
+import { View } from "./view.js";
 
 /** Milliseconds before the table replies, so that the two moves are seen apart. */
 const REPLY_DELAY = 450;
-/** Milliseconds between attempts while there is no table or no server. */
-const RETRY_DELAY = 1500;
+
+/** The game that a state stands for: not the editor's position, which Cancel may yet discard. */
+const gameOf = (state) => state.beforeEditing ?? state.game;
 
 export class Explorer {
-  #setup;
-  #board;
+  setup;
   /** What the browser's history keeps. `opponent` is the table's side, or "". */
-  #state = { game: null, bottom: "S", opponent: "", sight: "", showsValues: true };
+  state = { game: null, beforeEditing: null, bottom: "S", opponent: "", isPaused: false, sight: "", showsValues: true };
   /** The server's answer for the position, once it has come. */
-  #turn = null;
+  turn = null;
+  selected = null;
+  #view = new View(this);
+  #earlier;
   #answered = Promise.resolve();
   #asking = new AbortController();
-  #selected = null;
-  /** The game to return to on Cancel, while the editor is open. */
-  #beforeEditing = null;
 
-  constructor(setup) {
-    this.#setup = setup;
-    this.#board = new Board(byId("board"), setup.steps);
+  constructor(setup, earlier) {
+    this.setup = setup;
+    this.#earlier = new EarlierGames(earlier, setup.starts, (game) => this.open(game));
   }
 
   get game() {
-    return this.#state.game;
+    return this.state.game;
   }
 
   get position() {
@@ -43,34 +42,61 @@ export class Explorer {
   }
 
   get isEditing() {
-    return this.#beforeEditing !== null;
+    return this.state.beforeEditing !== null;
+  }
+
+  get #isTablesTurn() {
+    return !this.isEditing && this.state.opponent === turnOf(this.position);
+  }
+
+  get #mustReply() {
+    return this.#isTablesTurn && games.isAtEnd(this.game) && !this.state.isPaused;
+  }
+
+  get isTableWaiting() {
+    return this.#isTablesTurn && !this.#mustReply && !this.turn?.ending;
+  }
+
+  get mayMove() {
+    return !this.isEditing && !this.#isTablesTurn && !this.turn?.ending;
   }
 
   /** Changes part of the state. With `isNew`, the Back button undoes the change. */
   update(changes, isNew = false) {
-    this.#state = { ...this.#state, ...changes };
-    remember(this.#state, isNew);
-    this.#selected = this.#turn = null;
+    const old = gameOf(this.state);
+    this.state = { ...this.state, ...changes, rules: this.setup.rules.name };
+    // Every change passes here, so none can lose a game.
+    if (old && old !== gameOf(this.state)) {
+      const isSetAside = this.#earlier.keep(old, gameOf(this.state));
+      if (isSetAside || isNew) this.#earlier.offer(isSetAside && isNew && old);
+    }
+    remember(this.state, isNew);
+    this.selected = this.turn = null;
     this.#asking.abort();
     this.#asking = new AbortController();
-    this.#drawAll();
+    this.#view.drawState();
     this.#answered = this.#ask(this.#asking.signal);
   }
 
-  restore(state) {
-    this.#beforeEditing = null;
+  /** `left` is the state that this tab was in before, if any. */
+  begin(state, left) {
+    if (left) this.#earlier.keep(gameOf(left), gameOf(state));
     this.update(state);
   }
 
-  /** Shows another game. The table does not play on in it unasked. */
+  store() {
+    store(this.state, this.#earlier.games);
+  }
+
+  /** Shows another game. The table does not move in it unasked. */
   open(game) {
-    this.#beforeEditing = null;
-    this.update({ game, opponent: "", showsValues: true }, true);
+    const showsValues = this.state.showsValues || game.record !== null;
+    this.update({ game, beforeEditing: null, isPaused: true, showsValues }, true);
+    this.#view.revealReview();
   }
 
   restart(board = boardOf(this.position)) {
-    this.#beforeEditing = null;
-    this.update({ game: games.newGame(this.#setup.starts[board]) }, true);
+    this.update({ game: games.newGame(this.setup.starts[board]), beforeEditing: null, isPaused: false }, true);
   }
 
   goTo(cursor) {
@@ -80,52 +106,75 @@ export class Explorer {
 
   /** Against the table it goes back to the user's own turn. */
   undo() {
-    const count = this.#state.opponent === other(turnOf(this.position)) ? 2 : 1;
+    const count = this.state.opponent === other(turnOf(this.position)) ? 2 : 1;
     if (this.game.cursor > 0) this.update({ game: games.undo(this.game, count) });
   }
 
   flip() {
-    this.update({ bottom: other(this.#state.bottom) });
+    this.update({ bottom: other(this.state.bottom) });
   }
 
-  setOpponent(opponent) {
-    if (!opponent) return this.update({ opponent, showsValues: true });
-    const game = { ...games.cut(this.game), record: null, branch: null };
-    this.update({ game, opponent, bottom: other(opponent), showsValues: false }, true);
+  setOpponent(opponent, isPaused) {
+    const bottom = opponent ? other(opponent) : this.state.bottom;
+    this.update({ opponent, isPaused, bottom, showsValues: !opponent });
   }
 
-  startEditing(position) {
-    this.#beforeEditing = this.game;
-    this.update({ game: games.newGame(position) }, true);
-    this.#board.focus();
+  /** Lets the table move from the position on the board. */
+  playOn() {
+    this.#advance(this.game);
+  }
+
+  play(rated) {
+    if (this.turn && this.mayMove) this.#advance(games.play(this.game, rated));
+  }
+
+  /** Plays another move in place of the one at this cursor. */
+  tryMove(cursor, rated) {
+    this.#advance(games.play(games.goTo(this.game, cursor), rated));
+  }
+
+  /** The table answers only at the end of a game, so against it the later plies must go. */
+  #advance(game) {
+    this.update({ game: this.state.opponent ? games.cut(game) : game, isPaused: false }, true);
+  }
+
+  /** The editor needs both lions, so after a capture it starts from the position before. */
+  #editable(game) {
+    const latest = [game.cursor, game.cursor - 1].map((cursor) => games.positionOf(game, cursor));
+    return latest.find(hasBothLions) ?? this.setup.starts[boardOf(game.start)];
+  }
+
+  startEditing() {
+    this.update({ game: games.newGame(this.#editable(this.game)), beforeEditing: this.game }, true);
+    this.#view.revealEditor();
   }
 
   /** Applies one of the editor's changes, given the position and the selected spot. */
   edit(change) {
-    const position = change(this.position, this.#selected);
+    const position = change(this.position, this.selected);
     if (position) this.update({ game: games.newGame(position) });
   }
 
   stopEditing(keeps) {
-    const before = this.#beforeEditing;
-    const isChanged = keeps && this.position !== games.positionOf(before);
-    this.restore({ game: isChanged ? this.game : before });
+    const before = this.state.beforeEditing;
+    const isChanged = keeps && this.position !== this.#editable(before);
+    this.update({ game: isChanged ? this.game : before, beforeEditing: null }, isChanged);
     byId("edit").focus();
   }
 
   canPick(spot) {
     const letter = pieceAt(parse(this.position), spot);
     if (!letter || this.isEditing) return Boolean(letter);
-    return ownerOf(letter) === turnOf(this.position) && this.#mayMove;
+    return ownerOf(letter) === turnOf(this.position) && this.mayMove;
   }
 
   select(spot) {
-    this.#selected = spot;
-    this.#drawBoard();
+    this.selected = spot;
+    this.#view.drawBoard();
   }
 
   tap(spot) {
-    const from = this.#selected;
+    const from = this.selected;
     if (spot === from) this.select(null);
     else if (from && (this.isEditing || !this.canPick(spot))) this.carry(from, spot);
     else this.select(this.canPick(spot) ? spot : null);
@@ -138,131 +187,57 @@ export class Explorer {
     if (this.isEditing) return this.edit((position) => edits.carry(position, from, to));
     // A quick hand can be ahead of the list of legal moves.
     const { signal } = this.#asking;
-    if (!this.#turn) await this.#answered;
-    const rated = this.#movesFrom(from).find((move) => move.to === to);
-    if (rated && !signal.aborted) this.#play(rated);
+    if (!this.turn) await this.#answered;
+    const rated = this.movesFrom(from).find((move) => move.to === to);
+    if (rated && !signal.aborted) this.play(rated);
   }
 
-  get #isTablesTurn() {
-    return !this.isEditing && this.#state.opponent === turnOf(this.position);
+  movesFrom(spot) {
+    const located = (rated) => ({ ...rated, ...spotsOf(rated.move, turnOf(this.position)) });
+    return (this.turn?.moves ?? []).map(located).filter(({ from }) => from === spot);
   }
 
-  /** Analysis may go on past a repetition, as some records do. A game against the table may not. */
-  get #mayMove() {
-    const ending = this.#turn?.ending;
-    return !this.#isTablesTurn && !(ending && (ending.winner || this.#state.opponent));
-  }
-
-  #located(rated) {
-    return { ...rated, ...spotsOf(rated.move, turnOf(this.position)) };
-  }
-
-  #movesFrom(spot) {
-    return (this.#turn?.moves ?? []).map((rated) => this.#located(rated)).filter(({ from }) => from === spot);
-  }
-
-  #play(rated) {
-    if (!this.#turn || !this.#mayMove) return;
-    this.#beforeEditing = null;
-    const game = this.#state.opponent ? games.cut(this.game) : this.game;
-    this.update({ game: games.play(game, rated) }, true);
+  /** Learns of boards that were solved since the page was opened. */
+  async refreshSetup() {
+    this.setup = await server.setup().catch(() => this.setup);
+    this.#view.drawSetup();
   }
 
   async #ask(signal) {
-    const { game, sight } = this.#state;
-    const mustReply = this.#isTablesTurn && game.cursor === game.plies.length;
-    const opponent = mustReply ? { sight: Number(sight) || null, seed: Math.floor(Math.random() * 2 ** 32) } : null;
-    const body = JSON.stringify({ start: game.start, moves: games.movesOf(game), opponent });
-    const outcome = await post("/page/turn", {}, body, signal).catch((error) => error);
+    const level = { sight: Number(this.state.sight) || null, seed: Math.floor(Math.random() * 2 ** 32) };
+    const question = { ...games.forServer(this.game), opponent: this.#mustReply ? level : null };
+    const outcome = await server.turn(question, signal).catch((error) => error);
     if (signal.aborted) return;
     const error = outcome instanceof Error ? outcome : null;
-    this.#turn = error ? null : outcome;
-    setText(byId("notice"), error?.message ?? "");
-    this.#drawAnalysis();
-    this.#drawBoard();
+    this.turn = error ? null : outcome;
+    showError(error);
+    this.#view.drawTurn();
+    if (this.turn && this.turn.rules !== this.setup.rules.name) this.refreshSetup();
+    if (this.turn?.reply) this.#reply(signal);
+    if (error) this.#retry(error, signal);
     this.#askLine(signal);
-    if (error && error.status !== 400) this.#retry(signal);
-    if (this.#turn?.reply) this.#reply(signal);
   }
 
-  async #retry(signal) {
-    await pause(RETRY_DELAY);
-    if (!signal.aborted) this.#answered = this.#ask(signal);
+  async #retry(error, signal) {
+    await server.pause(server.RETRY_DELAY);
+    if (!signal.aborted && !(error instanceof server.BadInput)) this.#answered = this.#ask(signal);
   }
 
   async #reply(signal) {
-    const rated = this.#turn.moves.find(({ move }) => move === this.#turn.reply);
-    await pause(REPLY_DELAY);
+    const rated = this.turn.moves.find(({ move }) => move === this.turn.reply);
+    await server.pause(REPLY_DELAY);
     if (!signal.aborted) this.update({ game: games.play(this.game, rated) });
   }
 
   async #askLine(signal) {
-    const isWanted = this.#state.showsValues && this.#turn?.moves.length > 0;
-    byId("line-card").hidden = !isWanted;
-    const report = (error) => void (signal.aborted || setText(byId("notice"), error.message));
-    const line = isWanted ? await get("/api/line", { position: this.position }, signal).catch(report) : null;
+    if (!this.turn || this.turn.ending) return this.#view.drawLine(this.turn ? "The game is over." : "");
+    if (!this.state.showsValues) return this.#view.drawLine("Values are hidden.");
+    const line = await server.line(games.forServer(this.game), signal).catch((error) => error);
     if (signal.aborted) return;
-    byId("line").removeAttribute("aria-busy");
-    showLine(line, (plies) => {
-      if (!signal.aborted) this.open(games.goTo(line.moves.reduce(games.play, this.game), this.game.cursor + plies));
+    if (line instanceof Error) return showError(line), this.#view.drawLine(""), this.#retry(line, signal);
+    this.#view.drawLine(line, (plies) => {
+      if (signal.aborted || this.isEditing) return;
+      this.#advance(games.goTo(line.moves.reduce(games.play, this.game), this.game.cursor + plies));
     });
-  }
-
-  /** Offers boards that were solved since the page was opened. */
-  async refreshBoards() {
-    this.#setup = await get("/page/setup").catch(() => this.#setup);
-    showBoards(this.#setup.boards, boardOf(this.position));
-  }
-
-  #drawAll() {
-    const { opponent, sight, showsValues } = this.#state;
-    byId("explorer").hidden = false;
-    byId("tools").hidden = this.isEditing;
-    byId("editor").hidden = !this.isEditing;
-    byId("edit-turn").value = turnOf(this.position);
-    byId("opponent").value = opponent;
-    byId("opponent").disabled = this.isEditing;
-    byId("level").value = sight;
-    byId("show-values").checked = showsValues;
-    for (const id of ["analysis", "line"]) byId(id).setAttribute("aria-busy", true);
-    setText(byId("position"), this.position);
-    showBoards(this.#setup.boards, boardOf(this.position));
-    showGame(this.game, { showsValues, onGoTo: (cursor) => this.goTo(cursor) });
-    this.#drawBoard();
-  }
-
-  #drawAnalysis() {
-    byId("analysis").removeAttribute("aria-busy");
-    showAnalysis(this.#turn, {
-      showsValues: this.#state.showsValues,
-      onPlay: (rated) => this.#play(rated),
-      onPoint: (rated) => this.#point(rated),
-    });
-  }
-
-  #drawBoard() {
-    const { game, bottom, showsValues } = this.#state;
-    const [selected, lastPly] = [this.#selected, game.plies[game.cursor - 1]];
-    const moves = this.isEditing ? [] : this.#movesFrom(selected);
-    this.#board.draw({
-      position: parse(this.position),
-      status: turnStatus(this.#turn, showsValues),
-      bottom,
-      last: lastPly && spotsOf(lastPly.move, other(turnOf(this.position))),
-      selected,
-      targets: new Map(moves.map((move) => [move.to, showsValues ? move : null])),
-      canPick: (spot) => this.canPick(spot),
-    });
-    this.#point(null);
-    byId("edit-owner").setAttribute("aria-disabled", !edits.changeOwner(this.position, selected));
-    byId("edit-hen").setAttribute("aria-disabled", !edits.toggleHen(this.position, selected));
-  }
-
-  /** Points at a move of the list, or else at the best. */
-  #point(rated) {
-    const { showsValues } = this.#state;
-    const best = showsValues && !this.#selected && !this.isEditing ? this.#turn?.moves[0] : null;
-    const move = this.#turn && (rated ?? best);
-    this.#board.point(move && { ...this.#located(move), result: showsValues ? move.result : "draw" });
   }
 }

@@ -10,12 +10,12 @@ export const newGame = (start) => ({ start, plies: [], cursor: 0, record: null, 
 
 export function reviewedGame(review) {
   if (review.moves.length === 0) return newGame(review.start);
-  return { ...newGame(review.start), plies: review.moves, cursor: review.decided?.ply ?? 0, record: review };
+  return { ...newGame(review.start), plies: review.moves, cursor: review.decided.ply, record: review };
 }
 
 export const positionOf = (game, cursor = game.cursor) => game.plies[cursor - 1]?.position ?? game.start;
 
-export const movesOf = (game) => game.plies.slice(0, game.cursor).map(({ move }) => move);
+export const isAtEnd = (game) => game.cursor === game.plies.length;
 
 export const isRecord = (game) => game.record !== null && game.branch === null;
 
@@ -23,26 +23,49 @@ export const goTo = (game, cursor) => ({ ...game, cursor: Math.max(0, Math.min(g
 
 /** Drops the plies after the cursor. */
 export function cut(game) {
-  const branch = game.record && Math.min(game.branch ?? Infinity, game.cursor);
-  return { ...game, plies: game.plies.slice(0, game.cursor), branch };
+  if (isAtEnd(game)) return game;
+  return { ...game, plies: game.plies.slice(0, game.cursor), branch: branchAtCursor(game) };
 }
+
+const branchAtCursor = (game) => game.record && Math.min(game.branch ?? Infinity, game.cursor);
 
 /** Follows the game if that is its next move, and otherwise leaves it there. */
 export function play(game, rated) {
   if (game.plies[game.cursor]?.move === rated.move) return goTo(game, game.cursor + 1);
-  const kept = cut(game);
-  return { ...kept, plies: [...kept.plies, rated], cursor: game.cursor + 1 };
+  const plies = [...game.plies.slice(0, game.cursor), rated];
+  return { ...game, plies, cursor: plies.length, branch: branchAtCursor(game) };
 }
 
 export const backToRecord = (game) => ({ ...game, plies: game.record.moves, cursor: game.branch, branch: null });
 
-/** Takes moves back. A record's own moves stay in the list. */
+/** Takes the last moves back. Within a record, or before the end, it only steps back. */
 export function undo(game, count) {
   const earlier = goTo(game, game.cursor - count);
-  if (isRecord(game)) return earlier;
+  if (isRecord(game) || !isAtEnd(game)) return earlier;
   const isBackInRecord = game.record && earlier.cursor <= game.branch;
   return isBackInRecord ? goTo(backToRecord(game), earlier.cursor) : cut(earlier);
 }
 
-/** The game as a record that the server can review. */
-export const recordText = (game) => [`new ${game.start}`, "force", ...game.plies.map(({ text }) => text)].join("\n");
+/** Whether nothing of `other` would be lost if `game` took its place. */
+export function holds(game, other) {
+  const lines = ({ plies, record }) => [plies, record?.moves ?? []];
+  const begins = (line, part) => line === part || part.every(({ move }, index) => line[index]?.move === move);
+  return (
+    game.start === other.start &&
+    (!other.record || game.record?.sente === other.record.sente) &&
+    lines(other).every((part) => lines(game).some((line) => begins(line, part)))
+  );
+}
+
+/** The game up to a cursor. What a move is worth depends on all the positions that have occurred. */
+export function forServer(game, cursor = game.cursor) {
+  const { start, plies, record } = game;
+  return {
+    start,
+    moves: plies.slice(0, cursor).map(({ move }) => move),
+    notation: record?.format,
+    conventions: record?.conventions,
+    players: [record?.sente ?? null, record?.gote ?? null],
+    result: isRecord(game) ? record.result : null,
+  };
+}

@@ -4,6 +4,8 @@ import { html } from "../common/dom.js";
 import { setTabStop } from "../common/grid-keys.js";
 
 const KEY_STEPS = { ArrowUp: -1, ArrowDown: 1 };
+/** Milliseconds within which two taps are one gesture. Not every phone counts them as a mouse's. */
+const DOUBLE_TAP = 300;
 
 export class ButtonList {
   #list;
@@ -17,20 +19,40 @@ export class ButtonList {
       this.#buttons[this.#buttons.indexOf(event.target) + KEY_STEPS[event.key]]?.focus();
     });
     list.addEventListener("focusin", ({ target }) => setTabStop(this.#buttons, target));
+    ignoreSecondClicks(list);
   }
 
-  /** Scrolls the list, but never the page, to the button numbered `current`. */
-  fill(buttons, current = 0) {
+  /** Each row is a button, or an array of them. */
+  fill(rows, current = 0) {
     const list = this.#list;
     const [hadFocus, scrolled] = [list.contains(document.activeElement), list.scrollTop];
-    this.#buttons = buttons;
-    list.replaceChildren(...buttons.map((button) => html("li", {}, button)));
-    const stop = buttons[current];
-    if (!stop) return;
-    setTabStop(buttons, stop);
+    list.replaceChildren(...rows.map((row) => html("li", {}, row)));
+    this.#buttons = [...list.querySelectorAll("button")];
+    list.scrollTop = scrolled;
+    this.moveTo(current, hadFocus);
+  }
+
+  /** Scrolls the list, but never the page, to a row, and returns its first button. */
+  moveTo(index, takesFocus = this.#list.contains(document.activeElement)) {
+    const list = this.#list;
+    const stop = list.children[index]?.firstChild;
+    if (!stop) return null;
+    setTabStop(this.#buttons, stop);
     const margin = stop.offsetHeight;
     const [least, most] = [stop.offsetTop + 2 * margin - list.clientHeight, stop.offsetTop - margin];
-    list.scrollTop = Math.min(Math.max(scrolled, least), most);
-    if (hadFocus) stop.focus({ preventScroll: true });
+    list.scrollTop = Math.min(Math.max(list.scrollTop, least), most);
+    if (takesFocus) stop.focus({ preventScroll: true });
+    return stop;
   }
+}
+
+/** The first click of two refills the list, so the second would land on a move that nobody chose. */
+function ignoreSecondClicks(list) {
+  let first = null;
+  const filter = (event) => {
+    const isQuick = event.pointerType === "touch" && event.timeStamp - first?.timeStamp < DOUBLE_TAP;
+    if (first && (event.detail > 1 || isQuick)) event.stopPropagation();
+    else first = list.contains(event.target) ? event : null;
+  };
+  addEventListener("click", filter, true);
 }

@@ -1,39 +1,65 @@
-// The ways in for a position or a record: the dialog, the clipboard and a dropped file.
+// The ways in for a position, a record or a link: the dialog, the clipboard and a dropped file.
 
-import { byId, html, setText } from "../common/dom.js";
-import { post } from "../common/server.js";
+import { byId, html } from "../common/dom.js";
+import { action, say } from "../common/messages.js";
+import * as server from "../common/server.js";
+import { reviewedGame } from "./game.js";
 
 const dialog = byId("paste-dialog");
 const textBox = byId("paste-text");
+const notation = byId("paste-notation");
+
+/** The file last given, to try again once a notation is chosen. */
+let file = null;
 
 export function openPasteDialog() {
-  setText(byId("paste-error"), "");
+  say(byId("paste-error"));
   if (!dialog.open) dialog.showModal();
   textBox.select();
 }
 
-export function setUpPasting({ notations, largest }, onReview) {
-  const notation = byId("paste-notation");
-  notation.append(...notations.map((name) => html("option", {}, name)));
+/** A file goes as its bytes, because the server knows Shift_JIS when it sees it. */
+async function bytesOf(source, largest) {
+  // One byte too many gets the server's refusal. The rest would only get the connection cut.
+  return source.slice(0, largest + 1).arrayBuffer().catch(() => {
+    throw new server.BadInput("it cannot be read; it may be a folder, or have been moved or changed");
+  });
+}
 
-  /** The file last given, to try again once a notation is chosen. */
-  let file = null;
+async function readGame(setup, signal) {
+  const record = await bytesOf(file ?? new Blob([textBox.value]), setup.largest);
+  return reviewedGame(await server.reviewRecord(record, notation.value, signal));
+}
 
-  // A file goes as its bytes, because the server knows Shift_JIS when it sees it.
+/** Text that could mean two things gets a button for each. */
+function showRefusal(error, onChoose) {
+  const text = file && error instanceof server.BadInput ? `File ${file.name}: ${error.message}` : error.message;
+  const choices = (error.notations ?? []).map((name) => action(`Read as ${name}`, () => onChoose(name)));
+  say(byId("paste-error"), text, ...choices);
+}
+
+export function setUpPasting(setup, onOpen) {
+  notation.append(...setup.notations.map((name) => html("option", {}, name)));
+  let sending = new AbortController();
+
+  function stop() {
+    sending.abort();
+    say(byId("paste-wait"));
+  }
+
   async function send() {
-    dialog.setAttribute("aria-busy", true);
-    // One byte too many gets the server's refusal. The rest would only get the connection cut.
-    const record = new Blob([file ?? textBox.value]).slice(0, largest + 1);
-    try {
-      const review = await post("/page/review", { notation: notation.value }, record);
-      dialog.close();
-      notation.value = "";
-      onReview(review);
-    } catch (error) {
-      openPasteDialog();
-      setText(byId("paste-error"), file ? `File ${file.name}: ${error.message}` : error.message);
-    }
-    dialog.removeAttribute("aria-busy");
+    stop();
+    const { signal } = (sending = new AbortController());
+    say(byId("paste-error"));
+    say(byId("paste-wait"), "Reading and reviewing…");
+    if (!dialog.open) dialog.showModal();
+    const outcome = await readGame(setup, signal).catch((error) => error);
+    if (signal.aborted) return;
+    stop();
+    if (outcome instanceof Error) return showRefusal(outcome, (name) => ((notation.value = name), send()));
+    dialog.close();
+    notation.value = "";
+    onOpen(outcome);
   }
 
   function give(newFile, text = "") {
@@ -45,8 +71,9 @@ export function setUpPasting({ notations, largest }, onReview) {
   textBox.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) send();
   });
+  dialog.addEventListener("cancel", stop);
   byId("paste-open").addEventListener("click", send);
-  byId("paste-cancel").addEventListener("click", () => dialog.close());
+  byId("paste-cancel").addEventListener("click", () => (stop(), dialog.close()));
   byId("paste-browse").addEventListener("click", () => byId("paste-file").click());
   byId("paste-file").addEventListener("change", ({ target }) => {
     if (target.files.length > 0) give(target.files[0]);
@@ -55,7 +82,7 @@ export function setUpPasting({ notations, largest }, onReview) {
 
   addEventListener("paste", ({ clipboardData }) => {
     const text = clipboardData.getData("text/plain");
-    if (!dialog.open && text.trim()) give(null, text);
+    if (!document.querySelector("dialog[open]") && text.trim()) give(null, text);
   });
   addEventListener("dragover", (event) => {
     if (event.dataTransfer.types.includes("Files")) event.preventDefault();

@@ -15,7 +15,6 @@ export const isInHand = (spot) => spot.length === 1;
 export const turnOf = (text) => text[0];
 export const boardOf = (text) => `${text.split("/").length - 2}x3`;
 
-/** A game that ended in a lion's capture leaves a position that cannot be asked about alone. */
 export const hasBothLions = (text) => text.includes("L") && text.includes("l");
 
 /** `pieces` maps squares to letters, and `held` lists the letters in both hands. */

@@ -5,6 +5,8 @@ import { SIDE_NAMES, animalOf, parse, pieceAt, spotsOf, turnOf } from "./positio
 
 const SIGNS = { win: "▲", draw: "=", loss: "▼" };
 
+export const pliesText = (count) => `${count} ${count === 1 ? "ply" : "plies"}`;
+
 export const valueText = ({ result, plies }) => (plies == null ? result : `${result} in ${plies}`);
 
 export const shortValue = ({ result, plies }) => (plies == null ? result : `${result} ${plies}`);

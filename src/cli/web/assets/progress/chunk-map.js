@@ -2,17 +2,21 @@
 
 import { byId, html, setFacts, setText } from "../common/dom.js";
 import { setTabStop, useArrowKeys } from "../common/grid-keys.js";
-import { diskSize, grouped, percent, restName, withShare } from "./format.js";
+import { chunkName, diskSize, grouped, restName, withShare } from "./format.js";
 
 /** How to name a full cell, for each field that the map can show. */
 const FULL_CELL = {
+  open: (most) => `${grouped(most)} positions`,
   updates_waiting: (most) => `${grouped(most)} updates`,
   last_changed_ply: (most) => `ply ${most}`,
+  folded_ply: (most) => `ply ${most}`,
   disk_bytes: diskSize,
 };
 
+/** Pixels between the selected cell and figures that float below it. */
+const MARGIN = 24;
+
 const handSize = (hand) => (hand === "-" ? 0 : hand.length);
-const nameOf = ({ lions, hand }) => `Lions ${lions}, ${hand === "-" ? "nothing" : hand} in hand`;
 
 export class ChunkMap {
   #table = byId("map");
@@ -32,10 +36,16 @@ export class ChunkMap {
   }
 
   show(status) {
-    if (status.board !== this.#status?.board) this.#build(status.chunks);
+    if (status.board !== this.#status?.board || status.rules !== this.#status.rules) this.#build(status.chunks);
     this.#status = status;
+    setText(byId("measure").options[0], `${restName(status)} positions`);
     this.#shade();
     this.#showFigures();
+  }
+
+  /** Selects the chunk that has this place in the status. */
+  focus(index) {
+    this.#cells[index].focus();
   }
 
   #build(chunks) {
@@ -74,7 +84,7 @@ export class ChunkMap {
       const cell = this.#cells[index];
       cell.style.setProperty("--low", `${(100 * low).toFixed(1)}%`);
       cell.style.setProperty("--high", `${(100 * high).toFixed(1)}%`);
-      cell.setAttribute("aria-label", `${nameOf(chunk)}: ${percent(won + lost, positions)} won or lost`);
+      cell.setAttribute("aria-label", `${chunkName(chunk)}: ${grouped(chunk.open)} ${restName(this.#status).toLowerCase()}`);
     });
   }
 
@@ -83,6 +93,11 @@ export class ChunkMap {
     cell.setAttribute("aria-selected", true);
     this.#selected = cell;
     this.#pointAt(null);
+    // On a narrow screen the figures float over the foot of the map.
+    const figures = byId("chunk");
+    const floats = getComputedStyle(figures).position === "sticky";
+    const overlap = cell.getBoundingClientRect().bottom + MARGIN - figures.getBoundingClientRect().top;
+    if (floats && overlap > 0) scrollBy(0, overlap);
   }
 
   #pointAt(element) {
@@ -93,7 +108,7 @@ export class ChunkMap {
   #showFigures() {
     const chunk = this.#status.chunks[this.#cells.indexOf(this.#pointedAt ?? this.#selected ?? this.#rows[0][0])];
     byId("chunk").classList.toggle("selected", Boolean(this.#selected));
-    setText(byId("chunk-name"), nameOf(chunk));
+    setText(byId("chunk-name"), chunkName(chunk));
     setFacts(byId("chunk-figures"), this.#figures(chunk));
   }
 
@@ -106,6 +121,8 @@ export class ChunkMap {
       ["Updates waiting", grouped(chunk.updates_waiting)],
       ["On disk", diskSize(chunk.disk_bytes)],
       ["Last change", chunk.last_changed_ply ? `ply ${chunk.last_changed_ply}` : "none"],
+      ["Folded to", chunk.folded_ply ? `ply ${chunk.folded_ply}` : "not folded"],
+      ["Counts in the totals", chunk.weight > 1 ? "twice, as mirrored" : "once"],
     ];
   }
 }

@@ -29,5 +29,7 @@ export const timeSpan = unlessNull((seconds) => {
   return `${Math.floor(whole / 3600)} h ${Math.floor(whole / 60) % 60} min`;
 });
 
+export const chunkName = ({ lions, hand }) => `Lions ${lions}, ${hand === "-" ? "nothing" : hand} in hand`;
+
 /** What the positions that are neither won nor lost are called. */
 export const restName = (status) => (status.state === "done" ? "Drawn" : "Open");

@@ -1,34 +1,50 @@
 // The Progress view: asks for the status every second and shows it.
 
-import { byId, setText } from "../common/dom.js";
-import { preferredBoard, showBoards } from "../common/masthead.js";
-import { get, pause } from "../common/server.js";
+import { byId } from "../common/dom.js";
+import { preferredBoard, showBoards, showRules } from "../common/masthead.js";
+import { showError } from "../common/messages.js";
+import * as server from "../common/server.js";
 import { ChunkMap } from "./chunk-map.js";
 import { PlyChart } from "./ply-chart.js";
+import { showRanking } from "./ranking.js";
 import { showSummary } from "./summary.js";
 
 const map = new ChunkMap();
 const chart = new PlyChart();
-let board = new URLSearchParams(location.search).get("board");
-let shown = null;
+const asked = new URLSearchParams(location.search).get("board");
+let board = null;
+let wasEmpty = null;
+let shownChunks = null;
 
-async function refresh() {
-  const { boards, usual } = await get("/page/setup");
-  board ??= preferredBoard(
-    boards,
-    ({ state }) => state === "running",
+/** The URL's board, or else the solve at work. Opened before any solve, it follows the first. */
+function choose({ boards, usual }) {
+  wasEmpty ??= boards.length === 0;
+  if (asked && !wasEmpty) return asked;
+  const isRunning = ({ state }) => state === "running";
+  const tests = [
+    (entry) => entry.board === asked,
+    (entry) => entry.board === board && isRunning(entry),
+    isRunning,
+    (entry) => entry.board === board,
     ({ state }) => state === "interrupted",
     (entry) => entry.board === usual,
-  );
-  showBoards(boards, board ?? usual);
-  const status = await get("/api/status", { board, chunks: true });
-  const text = JSON.stringify(status);
-  if (text !== shown) {
-    shown = text;
-    showSummary(status);
-    map.show(status);
-    chart.show(status.decided_per_ply);
-  }
+  ];
+  return preferredBoard(boards, ...tests) ?? asked;
+}
+
+async function refresh() {
+  const setup = await server.setup();
+  board = choose(setup);
+  showBoards(setup.boards, board ?? setup.usual);
+  showRules(setup.rules);
+  const status = await server.status(board);
+  showSummary(status, setup.rules, setup.boards.find((entry) => entry.board === status.board)?.solve ?? "the same command");
+  const chunks = JSON.stringify([status.state, status.ply, status.chunks]);
+  if (chunks === shownChunks) return;
+  shownChunks = chunks;
+  map.show(status);
+  showRanking(status, (index) => map.focus(index));
+  chart.show(status.decided_per_ply);
 }
 
 byId("board-menu").addEventListener("change", ({ target }) => {
@@ -37,13 +53,13 @@ byId("board-menu").addEventListener("change", ({ target }) => {
 
 for (;;) {
   try {
-    if (!document.hidden || !shown) await refresh();
+    if (!document.hidden || !shownChunks) await refresh();
     byId("progress").hidden = false;
-    setText(byId("notice"), "");
+    showError(null);
   } catch (error) {
     // The last figures are still worth seeing when it is only the server that has gone.
-    if (error.status) [byId("progress").hidden, shown] = [true, null];
-    setText(byId("notice"), error.message);
+    if (!(error instanceof server.Outage)) [byId("progress").hidden, shownChunks] = [true, null];
+    showError(error);
   }
-  await pause(1000);
+  await server.pause(1000);
 }

@@ -9,9 +9,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 
 use super::failure::Failure;
-
-/// The most bytes in a path and its query.
-const LONGEST_URL: usize = 4096;
+use super::limits::LONGEST_URL;
 
 /// Only the page's own files run, and no text can be turned into markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \

@@ -1,0 +1,46 @@
+// Review and Save, which both wait while the server rates the whole game.
+
+import { byId, html } from "../common/dom.js";
+import { action, say, showError } from "../common/messages.js";
+import * as server from "../common/server.js";
+import { forServer, isRecord, reviewedGame } from "./game.js";
+
+let working = new AbortController();
+
+function stop() {
+  working.abort();
+  say(byId("working"));
+}
+
+/** Runs one task at a time, with a way to cancel it. */
+async function run(text, task) {
+  stop();
+  const { signal } = (working = new AbortController());
+  say(byId("working"), text, action("Stop", stop));
+  showError(null);
+  await task(signal).catch((error) => signal.aborted || showError(error));
+  if (!signal.aborted) stop();
+}
+
+export const review = (explorer) =>
+  run("Reviewing the game…", async (signal) => {
+    if (isRecord(explorer.game)) return explorer.open(reviewedGame(explorer.game.record));
+    let game, answer;
+    // Moves may be played meanwhile, by the user or by the table.
+    do {
+      game = explorer.game;
+      if (game.plies.length === 0) return;
+      answer = await server.reviewGame(forServer(game, Infinity), signal);
+    } while (explorer.game.plies !== game.plies);
+    const moves = answer.moves.map((ply, index) => ({ ...ply, written: game.plies[index].written }));
+    explorer.open(reviewedGame({ ...answer, moves }));
+  });
+
+export const save = (game, format) =>
+  run("Writing the record…", async (signal) => {
+    const text = await server.write(forServer(game, Infinity), format, signal);
+    const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+    html("a", { href, download: `dobutsu.${format}` }).click();
+    // Some browsers fetch it only once the user has chosen a folder.
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  });

@@ -1,0 +1,164 @@
+"""No action loses a game, or plays a move that nobody chose."""
+
+import pytest
+from harness import (
+    START,
+    click,
+    expect_plies,
+    expect_position,
+    hold,
+    open_record,
+    paste,
+    play,
+    press,
+)
+from playwright.sync_api import expect
+
+OPENING = ["b3b2", "c1b2", "c4c3", "a1a2"]
+
+
+@pytest.fixture
+def page(visit, site):
+    """The Explorer, four plies into a game."""
+    page = visit(site)
+    play(page, *OPENING)
+    return page
+
+
+def edit_the_position(page):
+    for button in ["Edit", "Clear", "Done"]:
+        press(page, button)
+
+
+def leave_the_game_at_its_start(page):
+    press(page, "Go to the start")
+    play(page, "c4c3")
+
+
+@pytest.mark.parametrize(
+    "replace",
+    [
+        lambda page: press(page, "New"),
+        lambda page: paste(page, "2c2b 2a2b"),
+        edit_the_position,
+        leave_the_game_at_its_start,
+    ],
+)
+def test_a_replaced_game_can_be_brought_back(page, replace):
+    replace(page)
+    expect(page.locator("#offer")).to_contain_text("game of 4 plies")
+    press(page, "Bring it back")
+    expect_plies(page, 4)
+
+
+def test_earlier_games_outlast_further_games_and_a_reload(page):
+    for _ in OPENING:
+        press(page, "Undo")
+    play(page, "c4c3")
+    press(page, "New")
+    page.reload()
+    page.get_by_text("Earlier games").click()
+    expect(page.locator("#earlier button")).to_have_count(2)
+    press(page, "4x3, 4 plies, to Ga1-a2")
+    expect_plies(page, 4)
+
+
+def test_undo_at_an_earlier_ply_keeps_the_later_moves(page):
+    page.locator("#plies button").first.click()
+    press(page, "Undo")
+    expect_position(page, START)
+    expect_plies(page, 4)
+
+
+def test_a_listed_move_leaves_the_editor_open(page):
+    press(page, "Edit")
+    expect(page.locator("#moves button").first).to_be_disabled()
+    expect(page.locator("#line button").first).to_be_disabled()
+    for moves in ["#moves", "#line"]:
+        page.locator(f"{moves} button").first.click(force=True)
+    press(page, "Cancel")
+    expect_plies(page, 4)
+
+
+def test_an_edit_that_changes_nothing_keeps_a_finished_game(visit, site):
+    page = visit(f"{site}?position=S/gle/-C-/---/ELG/C")
+    play(page, "b2b1")
+    press(page, "Edit")
+    press(page, "Done")
+    expect(page.locator("#headline")).to_have_text("Sente has won")
+    expect_plies(page, 1)
+
+
+def test_choosing_an_opponent_keeps_an_open_record(visit, site):
+    page = visit(site)
+    open_record(page, "lishogi-try.kif")
+    for side in ["G", "S", ""]:
+        page.get_by_label("The table’s side").select_option(side)
+        expect_plies(page, 41)
+    expect(page.locator("#review-summary")).to_contain_text("Sente wins")
+
+
+def test_arrowing_through_the_opponent_menu_plays_nothing_until_enter(page):
+    replies = []
+    page.on("request", lambda sent: '"seed"' in (sent.post_data or "") and replies.append(sent))
+    menu = page.get_by_label("The table’s side")
+    menu.press("ArrowDown")
+    menu.press("ArrowDown")
+    expect(page.locator("#table-waits")).to_contain_text("the table’s turn")
+    assert replies == []
+    menu.press("Enter")
+    expect_plies(page, 5)
+
+
+def test_the_tabs_keep_the_game(page):
+    for name in ["Explorer", "Progress", "Explorer"]:
+        page.get_by_role("link", name=name).click()
+        expect(page.get_by_role("link", name=name)).to_have_attribute("aria-current", "page")
+    expect_plies(page, 4)
+
+
+def test_cancel_stops_a_slow_paste(page):
+    hold(page, "**/page/review*")
+    paste(page, "2c2b")
+    expect(page.locator("#paste-wait")).to_be_visible()
+    with page.expect_event("requestfailed", lambda sent: "/page/review" in sent.url):
+        press(page, "Cancel")
+    expect(page.locator("#paste-dialog")).to_be_hidden()
+    expect_plies(page, 4)
+
+
+@pytest.mark.parametrize("moves", ["#moves", "#line"])
+def test_a_double_click_plays_one_move(visit, site, moves):
+    page = visit(site)
+    expect(page.locator("#line button")).to_have_count(78)
+    page.locator(f"{moves} button").first.hover()
+    for count in [1, 2]:
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        # The second click must find the list refilled.
+        expect(page.locator("#line button")).to_have_count(77)
+    expect(page.locator("#plies [aria-current] .number")).to_have_text("1")
+
+
+def test_the_best_line_and_a_review_leave_the_opponent_on(visit, site):
+    page = visit(site)
+    menu = page.get_by_label("The table’s side")
+    menu.select_option("G")
+    page.get_by_label("Show values").check()
+    page.locator("#line button").nth(2).click()
+    expect_plies(page, 4)
+    press(page, "Review")
+    expect(page.locator("#review-summary")).to_contain_text("after 4 plies")
+    expect(menu).to_have_value("G")
+
+
+def test_stepping_back_against_the_table_says_that_it_waits(visit, site):
+    page = visit(site)
+    page.get_by_label("The table’s side").select_option("G")
+    click(page, "b3", "b2")
+    expect_plies(page, 2)
+    press(page, "Go back a ply")
+    expect(page.locator("#table-waits")).to_contain_text("waits while you look back")
+    press(page, "Play on from here")
+    expect(page.locator("#plies [aria-current] .number")).to_have_text("2")
+    expect(page.locator("#table-waits")).to_be_hidden()
