@@ -1,5 +1,7 @@
 //! `dobutsu engine`, driven as a GUI drives it.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::io::{BufRead, BufReader, Lines, Write};
@@ -224,4 +226,25 @@ fn without_a_table_it_says_how_to_make_one() {
         assert!(String::from_utf8(stream).unwrap().contains("dobutsu solve"));
     }
     assert_eq!(output.status.code(), Some(2));
+}
+
+#[test]
+fn a_game_goes_on_while_a_far_lion_stays_attacked() {
+    let game = "usi\nposition startpos moves 2d1c 3a3b 1c1b 2b2c 1b1a 3b3a";
+    let replies = talk(&format!("{game}\ngo\n"));
+    assert_eq!((after(&replies, "bestmove")[0], after(&replies, "mate")[0]), ("1a2a", "1"));
+    assert_eq!(after(&talk(&format!("{game} 1d1c\ngo\n")), "bestmove"), ["2a1a"]);
+}
+
+#[test]
+fn what_guis_add_to_the_protocol_is_taken() {
+    assert_eq!(talk("joho isready\n"), "readyok\n");
+    for (position, reply) in [
+        ("startpos moves 2c2b 3a3b 2b2a+ win", "score mate 0"),
+        ("startpos moves 1d1c resign", "score mate 77"),
+        ("sfen gle/3/3/ELG b C2 1", " pv "),
+    ] {
+        let replies = talk(&format!("usi\nposition {position}\ngo\n"));
+        assert!(replies.contains(reply), "{replies}");
+    }
 }

@@ -1,5 +1,7 @@
 //! Every command that takes a position takes it in every notation.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::fs;

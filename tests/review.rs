@@ -1,10 +1,17 @@
 //! `dobutsu review` on records that other programs spelled.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::fs;
 
 use common::{data, dobutsu, failure, json, solved, stdout};
+use dobutsu_solver::game::{History, Judge};
+use dobutsu_solver::notation::Notation;
+use dobutsu_solver::record::Record;
+use dobutsu_solver::review::{Report, Review};
+use dobutsu_solver::{Error, Table};
 use serde_json::{Value, json};
 
 fn review(record: &str) -> Value {
@@ -91,4 +98,107 @@ fn bad_input_exits_with_2() {
     assert!(refusal(&dir, "2c2b ".repeat(1 << 18)).contains("1 MiB"));
     assert!(refusal(empty.path(), "2c2b".into()).contains("dobutsu solve"));
     assert!(failure(dobutsu(&dir).args(["review", "absent.kif"]), 2).contains("absent.kif"));
+}
+
+fn reviewed(name: &str, table: &Table) -> Review {
+    let record = Record::read(&fs::read(data("records").join(name)).unwrap(), None).unwrap();
+    Review::new(record.replay(table.rules()).unwrap(), table).unwrap()
+}
+
+#[test]
+fn a_program_can_read_what_the_command_prints() {
+    let (dir, name) = (solved("4x3"), "lishogi-repetition-sjis.kif");
+    let printed = json(dobutsu(&dir).arg("review").arg(data("records").join(name)));
+    let review = reviewed(name, &Table::open(&dir).unwrap());
+    assert_eq!(
+        serde_json::from_value::<Report>(printed).unwrap(),
+        review.report(Notation::Dobutsu)
+    );
+}
+
+#[test]
+fn a_judge_never_recommends_what_the_review_marks() {
+    let table = Table::open(solved("4x3")).unwrap();
+    for name in ["lishogi-repetition-sjis.kif", "pychess-repetition.pgn", "field/farlion.usi"] {
+        let Review { game, verdicts, .. } = reviewed(name, &table);
+        let history = History::new(game.rules, game.start).under(game.conventions);
+        let mut judge = Judge::new(&table, history).unwrap();
+        let mut spoilt = 0;
+        for verdict in verdicts {
+            let (probe, line) = (judge.probe().unwrap(), judge.line().unwrap());
+            assert!(probe.moves.contains(&verdict.played), "{name}: {verdict:?}");
+            assert_eq!((probe.value, line.moves[0]), (verdict.best.value, probe.moves[0]));
+            let by_table = table.value(&verdict.played.after).unwrap().for_previous_mover();
+            spoilt += usize::from(by_table != verdict.played.value);
+            judge.play(verdict.played.mv).unwrap();
+        }
+        assert_eq!(judge.history().outcome(), game.outcome);
+        assert!(judge.probe().unwrap().moves.is_empty());
+        assert!(spoilt > 0, "the history of {name} changed no value");
+    }
+}
+
+#[test]
+fn a_review_can_be_stopped() {
+    let table = Table::open(solved("4x3")).unwrap();
+    let game = reviewed("lishogi-try.kif", &table).game;
+    assert!(matches!(Review::until(game, &table, &|| true), Err(Error::Cancelled)));
+}
+
+#[test]
+fn saved_reviews_read_back_the_same() {
+    let (dir, scratch) = (solved("4x3"), tempfile::tempdir().unwrap());
+    let samples = [
+        "lishogi-analysis-diagram.kif",
+        "pychess-repetition.pgn",
+        "pychess-checkmate.pgn",
+        "field/farlion.usi",
+    ];
+    let essence = |file| {
+        let review = json(dobutsu(&dir).arg("review").arg(file));
+        ["start", "final", "result", "sente", "decided"].map(|field| review[field].clone())
+    };
+    for sample in samples.map(|name| data("records").join(name)) {
+        for saved in ["a.kif", "a.PGN"].map(|name| scratch.path().join(name)) {
+            assert!(
+                stdout(dobutsu(&dir).arg("review").arg(&sample).arg("-o").arg(&saved))
+                    .contains("Final")
+            );
+            assert!(fs::read_to_string(&saved).unwrap().contains("Blunder, "));
+            assert_eq!(essence(saved), essence(sample.clone()));
+        }
+    }
+    let saved = scratch.path().join("a.kif");
+    let refusal =
+        |output| failure(dobutsu(&dir).arg("review").arg(&saved).arg("-o").arg(output), 2);
+    assert!(refusal(saved.clone()).contains("name another file"));
+    assert!(refusal(scratch.path().join("a.txt")).contains("--format kif"));
+}
+
+#[test]
+fn all_games_of_all_files_get_a_line_each() {
+    let (dir, sample) = (solved("4x3"), data("records/lishogi-try.kif"));
+    let run = |flags: &[&str]| {
+        let mut command = dobutsu(&dir);
+        command.args(["review", "--all", "-"]).arg(&sample).args(flags);
+        let done = command.write_stdin("1. Gc2 0-1\n1. Gc3 *\n").assert().code(2);
+        String::from_utf8(done.get_output().stdout.clone()).unwrap()
+    };
+    let text = run(&[]);
+    let closing: Vec<_> = text.lines().rev().take(3).collect();
+    assert!(closing[2].starts_with("-, game 1: Gote wins by resignation"), "{text}");
+    assert!(closing[1].starts_with("-, game 2: not reviewed: line 2, ply 1"), "{text}");
+    assert!(closing[0].contains("try.kif, game 1: Sente v Gote. Sente wins by a try"), "{text}");
+    let plies = |line| serde_json::from_str::<Value>(line).unwrap()["plies"].as_u64();
+    assert!(run(&["--json"]).lines().map(plies).eq([Some(1), None, Some(41)]));
+    assert_eq!(run(&["-o", "-", "--format", "pgn"]).matches("[Event ").count(), 2);
+}
+
+#[test]
+fn a_list_with_two_readings_names_the_flag_that_settles_it() {
+    let (dir, text) = (solved("4x3"), "S/l--/--G/--G/L--/CcEe\nc2b2");
+    let error = failure(dobutsu(&dir).args(["review", text]), 2);
+    assert!(error.contains("--notation fairy-fen or --notation dobutsu"), "{error}");
+    let review = json(dobutsu(&dir).args(["review", text, "--notation", "uci"]));
+    assert_eq!(review["moves"][0]["text"], "Gc3-b3");
 }

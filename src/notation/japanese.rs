@@ -5,8 +5,11 @@ use super::names::Notation;
 use super::written::{Origin, Written};
 use crate::{Board, Kind, Move, Position, Rules, Side, Square};
 
-/// The marks before a move, Sente's and Gote's by turns.
-pub(crate) const SIDE_MARKS: [char; 6] = ['▲', '△', '☗', '☖', '▼', '▽'];
+/// The marks before a move that name a side, Sente's and Gote's by turns.
+const SIDE_MARKS: [char; 6] = ['▲', '△', '☗', '☖', '▼', '▽'];
+
+/// Those on whose sides writers differ.
+const OTHER_MARKS: [char; 7] = ['○', '●', '◯', '□', '■', '⛉', '⛊'];
 
 /// By [`Kind`]. The first name is the one written; a name comes before any that it starts with.
 const NAMES: [&[&str]; 5] = [
@@ -71,71 +74,97 @@ pub(super) fn spell_book(
     text
 }
 
+pub(crate) fn is_move_mark(symbol: char) -> bool {
+    SIDE_MARKS.contains(&symbol) || OTHER_MARKS.contains(&symbol)
+}
+
+/// The bytes of the Japanese move that the text starts with.
+pub(crate) fn japanese_move_length(text: &str) -> Option<usize> {
+    read_front(text, Notation::Book).map(|(_, rest)| text.len() - rest.len())
+}
+
 /// Reads a Japanese move, with its full-width digits already made plain.
 pub(super) fn read(text: &str, notation: Notation) -> Option<Written> {
-    let text: String = text.split_whitespace().collect();
+    read_front(text, notation).filter(|(_, rest)| rest.is_empty()).map(|(written, _)| written)
+}
+
+fn read_front(text: &str, notation: Notation) -> Option<(Written, &str)> {
     let mark = SIDE_MARKS.iter().position(|&mark| text.starts_with(mark));
     let side = mark.map(|index| [Side::Sente, Side::Gote][index % 2]);
-    let text = text.strip_prefix(SIDE_MARKS).unwrap_or(&text);
-    Some(Written { side, ..square_first(text, notation).or_else(|| piece_first(text))? })
+    let text = text.strip_prefix(is_move_mark).map_or(text, after_gap);
+    let (written, rest) = square_first(text, notation).or_else(|| piece_first(text))?;
+    Some((Written { side, ..written }, rest))
 }
 
 /// KIF and the books: `2二ひよこ(23)`, `同ぞう左`, `B1ひよこ成`, `丑三きりん打`.
-fn square_first(text: &str, notation: Notation) -> Option<Written> {
+fn square_first(text: &str, notation: Notation) -> Option<(Written, &str)> {
+    let same = |text| after_any(text, &["同じく", "同", "仝"]).map(after_gap);
     let (to, text) = match read_square(text) {
-        Some((square, rest)) => (Some(square), rest.strip_prefix('同').unwrap_or(rest)),
-        None => (None, text.strip_prefix("同じく").or(text.strip_prefix(['同', '仝']))?),
+        // Two digits before a gap or a 同 are a ply's number.
+        Some((square, rest)) if text.bytes().take(2).all(|byte| byte.is_ascii_digit()) => {
+            (Some(square), rest)
+        }
+        Some((square, rest)) => (Some(square), same(rest).unwrap_or(after_gap(rest))),
+        None => (None, same(text)?),
     };
     let (kind, text) = read_piece_name(text)?;
-    let (text, from) = match text.split_once('(') {
-        Some(("" | "打", "00)")) => ("打", None),
-        Some((words, origin)) => match read_square(origin)? {
-            (from, ")") => (words, Some(from)),
-            _ => return None,
-        },
-        None => (text, None),
-    };
-    let without = |words: &[&str]| words.iter().find_map(|word| text.strip_suffix(word));
-    let (text, promotes) = match (without(&["不成"]), without(&["成", "成り", "成る", "ナル"]))
+    let hints: Vec<Hint> = text.chars().map_while(|word| Hint::read(word, notation)).collect();
+    let text = &text[text.chars().take(hints.len()).map(char::len_utf8).sum()..];
+    let after = |text, words: &[&str]| after_any(after_gap(text), words);
+    if let Some(rest) =
+        after(text, &["打(00)", "(00)", "打ち", "打つ", "打"]).filter(|_| hints.is_empty())
     {
-        (Some(rest), _) => (rest, Some(false)),
-        (_, Some(rest)) => (rest, Some(true)),
+        return Some((written(kind, Origin::Hand, to, None), rest));
+    }
+    let (promotes, text) =
+        match (after(text, &["不成"]), after(text, &["成り", "成る", "成", "ナル"])) {
+            (Some(rest), _) => (Some(false), rest),
+            (_, Some(rest)) => (Some(true), rest),
+            _ => (None, text),
+        };
+    Some(match read_origin(after_gap(text)) {
         // KIF always marks a promotion; books may not bother, since it is compulsory.
-        _ => (text, from.map(|_| false)),
-    };
-    let origin = match (text, from) {
-        ("打" | "打ち" | "打つ", None) => Origin::Hand,
-        (_, from) => {
-            let hints =
-                text.chars().map(|word| Hint::read(word, notation)).collect::<Option<_>>()?;
-            from.map_or(Origin::Described(hints), Origin::Square)
+        Some((from, rest)) => {
+            (written(kind, Origin::Square(from), to, promotes.or(Some(false))), rest)
         }
-    };
-    Some(Written { side: None, kinds: vec![kind], origin, to, promotes })
+        None => (written(kind, Origin::Described(hints), to, promotes), text),
+    })
 }
 
 /// Kitao-Kawasaki: `ひよこ-21+`, `ぞう(34)x23`, `きりん*23`, and `ぞうx` onto the last square.
-fn piece_first(text: &str) -> Option<Written> {
+fn piece_first(text: &str) -> Option<(Written, &str)> {
     let (kind, text) = read_piece_name(text)?;
-    let (from, text) = match text.strip_prefix('(').and_then(read_square) {
-        Some((from, rest)) => (Some(from), rest.strip_prefix(')')?),
-        None => (None, text),
+    if let Some(text) = text.strip_prefix('*') {
+        return read_square(text)
+            .map(|(to, rest)| (written(kind, Origin::Hand, Some(to), None), rest));
+    }
+    let (origin, text) = match read_origin(text) {
+        Some((from, rest)) => (Origin::Square(from), rest),
+        None => (Origin::Partial { file: None, rank: None }, text),
     };
-    let (origin, text) = match (text.strip_prefix(['-', 'x', '×']), from) {
-        (Some(rest), Some(from)) => (Origin::Square(from), rest),
-        (Some(rest), None) => (Origin::Partial { file: None, rank: None }, rest),
-        (None, None) => (Origin::Hand, text.strip_prefix('*')?),
-        (None, Some(_)) => return None,
+    let (to, text) = match read_square(text.strip_prefix(['-', 'x', '×'])?) {
+        Some((to, rest)) => (Some(to), rest),
+        None => (None, text.strip_prefix(['x', '×'])?),
     };
-    let (to, text) = read_square(text).map_or((None, text), |(to, rest)| (Some(to), rest));
-    let promotes = Some(text == "+");
-    matches!(text, "" | "+").then(|| Written {
-        side: None,
-        kinds: vec![kind],
-        origin,
-        to,
-        promotes,
-    })
+    let rest = text.strip_prefix('+');
+    Some((written(kind, origin, to, Some(rest.is_some())), rest.unwrap_or(text)))
+}
+
+fn written(kind: Kind, origin: Origin, to: Option<Square>, promotes: Option<bool>) -> Written {
+    Written { side: None, kinds: vec![kind], origin, to, promotes }
+}
+
+fn after_gap(text: &str) -> &str {
+    text.trim_start_matches([' ', '\t'])
+}
+
+fn after_any<'a>(text: &'a str, words: &[&str]) -> Option<&'a str> {
+    words.iter().find_map(|word| text.strip_prefix(word))
+}
+
+fn read_origin(text: &str) -> Option<(Square, &str)> {
+    let (from, rest) = read_square(text.strip_prefix('(')?)?;
+    Some((from, rest.strip_prefix(')')?))
 }
 
 /// Reads `2二`, `22`, `丑二` or `B2` from the front of the text.

@@ -23,15 +23,15 @@ mod report;
 mod sfen;
 mod spell;
 mod square;
-pub mod tanaka;
-#[cfg(test)]
-pub(crate) mod tests;
+pub(crate) mod tanaka;
 pub mod text;
 mod written;
 
 pub(crate) use self::address::unwrap_address;
-pub(crate) use self::japanese::{SIDE_MARKS, piece_name, read_piece_name};
+pub(crate) use self::japanese::{is_move_mark, japanese_move_length, piece_name, read_piece_name};
 pub use self::names::Notation;
-pub use self::position::{is_position_string, read_position};
+pub(crate) use self::placement::set_up;
+pub(crate) use self::position::is_position_string;
+pub use self::position::read_position;
 pub use self::report::MoveReport;
 pub(crate) use self::written::{Assumption, Choice};

@@ -99,7 +99,7 @@ fn read_piece(letter: char) -> Result<Piece, String> {
 }
 
 /// A position whose side to move may have lost its lion, which a FEN then shows in the other's hand.
-pub(super) fn set_up(
+pub(crate) fn set_up(
     board: Board,
     turn: Side,
     on_board: &[(Square, Piece)],

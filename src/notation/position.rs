@@ -52,7 +52,7 @@ pub fn read_position(text: &str, hint: Option<Notation>) -> Result<Position> {
 }
 
 /// Whether the text is meant as this program's own position string, well formed or not.
-pub fn is_position_string(text: &str) -> bool {
+pub(crate) fn is_position_string(text: &str) -> bool {
     // No other notation has a lone letter for its first rank.
     text.split_once('/')
         .is_some_and(|(side, _)| side.trim().parse::<char>().is_ok_and(|side| side.is_alphabetic()))

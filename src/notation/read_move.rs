@@ -78,6 +78,7 @@ fn coordinates(
 }
 
 /// The list beside lishogi's and pychess's boards: `Cx22`, `Cx2b`, `E34-23`, `C-21+`, `+Cx31`.
+/// Hosking's leaves out the `-`, and has `G'23` for a drop.
 fn site_list(chars: &[char], lettered: impl Fn(char, char) -> Option<Square>) -> Option<Written> {
     let numbered = |file, rank| Square::new(numbered_file(file)?, numbered_rank(rank)?);
     let square = |file, rank| numbered(file, rank).or_else(|| lettered(file, rank));
@@ -89,9 +90,9 @@ fn site_list(chars: &[char], lettered: impl Fn(char, char) -> Option<Square>) ->
     };
     let [ref link @ .., file, rank] = *rest else { return None };
     let origin = match *link {
-        ['*'] => Origin::Hand,
-        ['-' | 'x'] => Origin::Partial { file: None, rank: None },
-        [file, rank, '-' | 'x'] => Origin::Square(square(file, rank)?),
+        ['*' | '\''] => Origin::Hand,
+        [] | ['-' | 'x'] => Origin::Partial { file: None, rank: None },
+        [file, rank] | [file, rank, '-' | 'x'] => Origin::Square(square(file, rank)?),
         _ => return None,
     };
     written(&[kind], origin, square(file, rank)?, promotes)

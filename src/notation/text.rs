@@ -41,7 +41,14 @@ pub fn normalise(text: &str) -> Cow<'_, str> {
     plain.collect::<String>().into()
 }
 
-/// A user's text as one line that cannot command a terminal or turn the text around it.
+/// Whether a character commands a terminal, or turns the text around it.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}')
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A user's text as one line, with each [unprintable](is_unprintable) character spelled out.
 ///
 /// ```
 /// use dobutsu_solver::notation::text::printable;
@@ -51,9 +58,7 @@ pub fn normalise(text: &str) -> Cow<'_, str> {
 pub fn printable(text: &str) -> String {
     let mut shown = String::new();
     for c in text.chars() {
-        let sets_direction = matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}')
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        match c.is_control() || sets_direction {
+        match is_unprintable(c) {
             true => shown.extend(c.escape_default()),
             false => shown.push(c),
         }

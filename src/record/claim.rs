@@ -7,11 +7,20 @@ use crate::game::{History, Outcome, Victory, is_exposed};
 pub(super) enum Claim {
     Draw,
     Repetition,
+    /// That a lion has won, without saying whose.
+    Declared,
     MoverLost(Victory),
     MoverWon(Victory),
     /// A bare score, which is a resignation unless the board shows more.
     Score(Side),
     Won(Side, Victory),
+}
+
+impl Claim {
+    /// Whether it can mean that this side has won by a try.
+    pub fn is_try_by(self, winner: Option<Side>) -> bool {
+        matches!(self, Claim::Score(side) | Claim::Won(side, Victory::Try) if Some(side) == winner)
+    }
 }
 
 /// The outcome, and a note if the board and the claim disagree. A win outranks a third occurrence,
@@ -26,18 +35,22 @@ pub(super) fn weigh(
     let (mover, waiter) = (last.turn(), last.turn().opponent());
     let is_mate = history.moves().iter().all(|&mv| is_exposed(rules, &last.after(mv)));
     let far_lion = rules.ending(&last).map(Outcome::from);
-    let claimed = claim.map(|claim| match claim {
-        Claim::Draw => Outcome::AgreedDraw,
-        Claim::Repetition => Outcome::Repetition,
-        Claim::MoverLost(how) => Outcome::Won(waiter, how),
-        Claim::MoverWon(how) => Outcome::Won(mover, how),
-        Claim::Score(side) if is_mate && side == waiter => Outcome::Won(side, Victory::Checkmate),
-        Claim::Score(side) if far_lion.and_then(Outcome::winner) == Some(side) => {
-            Outcome::Won(side, Victory::Try)
-        }
-        Claim::Score(side) => Outcome::Won(side, Victory::Resign),
-        Claim::Won(side, how) => Outcome::Won(side, how),
-    });
+    let claimed =
+        claim.filter(|&it| it != Claim::Declared || far_lion.is_some()).map(|claim| match claim {
+            Claim::Declared => far_lion.unwrap_or(Outcome::Unfinished),
+            Claim::Draw => Outcome::AgreedDraw,
+            Claim::Repetition => Outcome::Repetition,
+            Claim::MoverLost(how) => Outcome::Won(waiter, how),
+            Claim::MoverWon(how) => Outcome::Won(mover, how),
+            Claim::Score(side) if is_mate && side == waiter => {
+                Outcome::Won(side, Victory::Checkmate)
+            }
+            Claim::Score(side) if claim.is_try_by(far_lion.and_then(Outcome::winner)) => {
+                Outcome::Won(side, Victory::Try)
+            }
+            Claim::Score(side) => Outcome::Won(side, Victory::Resign),
+            Claim::Won(side, how) => Outcome::Won(side, how),
+        });
     let mate = Outcome::Won(waiter, Victory::Checkmate);
     let is_possible = |claimed: &Outcome| match claimed {
         Outcome::Won(_, Victory::Checkmate) => is_mate && *claimed == mate,

@@ -74,7 +74,11 @@ impl Game {
         let is_of_sites = notation.is_some_and(|it| {
             !matches!(it, Notation::Dobutsu | Notation::Clausecker | Notation::Tanaka)
         });
-        if is_of_sites && history.clone().under(lenient).outcome() != history.outcome() {
+        let claims_try = claim.is_some_and(|it| it.is_try_by(history.outcome().winner()));
+        if is_of_sites
+            && !claims_try
+            && history.clone().under(lenient).outcome() != history.outcome()
+        {
             conventions = lenient;
         }
         let is_marked_mate = plies.last().is_some_and(|ply| ply.written.ends_with('#'));

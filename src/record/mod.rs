@@ -15,18 +15,16 @@
 //! ```
 
 mod claim;
+mod cursor;
 mod game;
 mod japanese;
-mod list;
+mod latin;
 mod read;
 mod replay;
-mod tags;
-#[cfg(test)]
-mod tests;
 mod transcript;
 mod write;
 
 pub use self::game::{Game, Ply};
-pub use self::read::{LARGEST, Record};
+pub use self::read::{LARGEST, LARGEST_COLLECTION, Record};
 pub use self::transcript::LONGEST;
 pub use self::write::Format;

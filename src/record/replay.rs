@@ -1,11 +1,11 @@
 //! Plays a transcript's moves. Where the text allows several readings, legality chooses.
 
 use super::game::Game;
-use super::transcript::Transcript;
+use super::transcript::{Entry, Transcript};
 use crate::game::Conventions;
-use crate::notation::text::{normalise, quote};
+use crate::notation::text::normalise;
 use crate::notation::{Assumption, Choice, Notation};
-use crate::{Board, Error, Position, Result, Rules};
+use crate::{Error, Position, Result, Rules};
 
 /// The most readings of one record in one notation that are followed at once.
 const WIDEST: usize = 32;
@@ -19,8 +19,10 @@ struct Branch {
     assumed: usize,
 }
 
+#[derive(Default)]
 struct Failure {
-    ply: usize,
+    /// The ply that it came to, and whether that ply's text could be read.
+    progress: (usize, bool),
     message: String,
 }
 
@@ -30,7 +32,7 @@ pub(super) fn game(transcript: Transcript, rules: Rules, hint: Option<Notation>)
             "the record was played under the rules {named}, but the table is of the rules {rules}"
         )));
     }
-    let start = transcript.start.unwrap_or(Position::start(Board::STANDARD));
+    let start = transcript.start();
     let (notation, choices) = match transcript.moves.is_empty() {
         true => (None, Vec::new()),
         false => choose(&transcript, rules, &start, hint).map(|(it, line)| (Some(it), line))?,
@@ -46,7 +48,8 @@ pub(super) fn game(transcript: Transcript, rules: Rules, hint: Option<Notation>)
             }
         })
     }));
-    let moves = moves.into_iter().zip(choices.iter().map(|choice| choice.mv));
+    let moves =
+        moves.into_iter().map(|entry| entry.text).zip(choices.iter().map(|choice| choice.mv));
     let mut game = Game::from_moves(rules, start, moves, notation, claim)?;
     notes.append(&mut game.notes);
     Ok(Game { players, notes, ..game })
@@ -59,29 +62,24 @@ fn choose(
     start: &Position,
     hint: Option<Notation>,
 ) -> Result<(Notation, Vec<Choice>)> {
-    let texts = &transcript.moves;
+    let entries = &transcript.moves;
     let mut legal = Vec::new();
-    let mut furthest: Option<Failure> = None;
+    let mut furthest = Failure::default();
     for &notation in transcript.notations {
-        if notation.read_move(&normalise(&texts[0]), start.board()).is_some() {
-            match follow(texts, rules, start, notation) {
-                Ok(line) => legal.push((notation, line)),
-                Err(failure) if furthest.as_ref().is_some_and(|f| f.ply >= failure.ply) => {}
-                Err(failure) => furthest = Some(failure),
-            }
+        match follow(entries, rules, start, notation) {
+            Ok(line) => legal.push((notation, line)),
+            Err(failure) if furthest.progress >= failure.progress => {}
+            Err(failure) => furthest = failure,
         }
     }
+    // A reading that needs no mark supplied beats one that does.
+    let lacks_promotion =
+        |line: &[Choice]| line.iter().any(|it| it.assumption == Some(Assumption::Promotion));
+    if legal.iter().any(|(_, line)| !lacks_promotion(line)) {
+        legal.retain(|(_, line)| !lacks_promotion(line));
+    }
     let Some((notation, line)) = legal.first() else {
-        return Err(Error::IllegalMove(furthest.map_or_else(
-            || {
-                format!(
-                    "ply 1, {}: it is not a move; a record is KIF, PGN, Japanese book notation, or \
-                     a list of moves such as 2c2b, b2b3, Cb3xb2 or +B3B2HI",
-                    quote(&texts[0])
-                )
-            },
-            |failure| failure.message,
-        )));
+        return Err(Error::IllegalMove(furthest.message));
     };
     let rival = legal.iter().find_map(|(other, its)| Some((other, its, parting(line, its)?)));
     match (rival, legal.iter().position(|&(notation, _)| Some(notation) == hint)) {
@@ -89,10 +87,9 @@ fn choose(
         (_, Some(hinted)) => Ok(legal.swap_remove(hinted)),
         (Some((other, its, index)), None) => Err(Error::Ambiguous {
             doubt: format!(
-                "ply {}, {}: it could mean two things, and the game is legal either way: {} in \
+                "{}: it could mean two things, and the game is legal either way: {} in \
                  {notation} notation, or {} in {other} notation",
-                index + 1,
-                quote(&texts[index]),
+                entries[index].place(index),
                 describe(rules, start, line, index),
                 describe(rules, start, its, index),
             ),
@@ -103,22 +100,22 @@ fn choose(
 
 /// The reading in one notation that assumes the fewest unmarked drops.
 fn follow(
-    texts: &[String],
+    entries: &[Entry],
     rules: Rules,
     start: &Position,
     notation: Notation,
 ) -> Result<Vec<Choice>, Failure> {
     let failure = |index: usize, reason: &str| Failure {
-        ply: index + 1,
-        message: format!("ply {}, {}: {reason}", index + 1, quote(&texts[index])),
+        progress: (index + 1, true),
+        message: format!("{}: {reason}", entries[index].place(index)),
     };
     let mut layers: Vec<Vec<Branch>> = Vec::new();
     // If no reading works, the fault worth reporting is that of the strict one.
     let mut strict_failure = None;
-    for (index, text) in texts.iter().enumerate() {
-        let Some(written) = notation.read_move(&normalise(text), start.board()) else {
-            let reason = "it is not a move on this board, written as the moves before it are";
-            return Err(failure(index, reason));
+    for (index, entry) in entries.iter().enumerate() {
+        let Some(written) = notation.read_move(&normalise(&entry.text), start.board()) else {
+            let reason = "it is not written as the moves before it are";
+            return Err(Failure { progress: (index + 1, false), ..failure(index, reason) });
         };
         let tips: Vec<_> = layers.last().map_or(vec![(*start, None, 0)], |layer| {
             layer.iter().map(|tip| (tip.choice.after, Some(tip.choice.mv), tip.assumed)).collect()
@@ -161,7 +158,7 @@ fn follow(
         describe(rules, start, &line, index),
         describe(rules, start, &rival, index)
     );
-    Err(Failure { ply: layers.len() + 1, ..failure(index, &reason) })
+    Err(Failure { progress: (layers.len() + 1, true), ..failure(index, &reason) })
 }
 
 fn trace(layers: &[Vec<Branch>], mut tip: usize) -> Vec<Choice> {

@@ -4,7 +4,6 @@ use std::sync::mpsc;
 use std::{io, thread};
 
 use anyhow::Context as _;
-use dobutsu_solver::Error;
 use dobutsu_solver::batch::Lines;
 use dobutsu_solver::game::engine::{Command, Engine, Inbox};
 
@@ -21,9 +20,9 @@ pub struct Args {}
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let mut engine = Engine::new(|board| {
-            let table = board.map_or_else(|| Ok(context.table()?), |it| context.table_for(it));
-            // The engine only repeats the words to its GUI.
-            table.map_err(|error| Error::InvalidArgument(explain(&error, context)))
+            let table =
+                board.map_or_else(|| Ok(context.table()?), |board| context.table_for(board));
+            table.map_err(|error| explain(&error, context))
         });
         // Carry on without a table: a GUI shows what the protocol says, but hides this.
         if let Err(error) = engine.check_table() {

@@ -1,23 +1,41 @@
-//! `dobutsu review`: a game record, rated move by move.
+//! `dobutsu review`: game records, rated move by move.
 
+mod saving;
 mod text;
 
-use std::path::PathBuf;
+use std::iter::once;
+use std::path::{Path, PathBuf};
 
-use dobutsu_solver::notation::read_position;
-use dobutsu_solver::record::{LARGEST, Record};
+use dobutsu_solver::notation::text::printable;
+use dobutsu_solver::notation::{Notation, read_position};
+use dobutsu_solver::record::{LARGEST, LARGEST_COLLECTION, Record};
 use dobutsu_solver::review::Review;
+use serde_json::json;
 
+use self::saving::{OutputFlags, Saver};
 use crate::cli::common::Context;
+use crate::cli::common::advice::explain;
 use crate::cli::common::argument::read_input;
-use crate::cli::common::notation::{NotationFlag, naming_flag};
-use crate::cli::common::output::{print, print_json};
+use crate::cli::common::exit::{BAD_INPUT, Status, is_bad_input};
+use crate::cli::common::notation::NotationFlag;
+use crate::cli::common::output::{note, print, print_json};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A KIF, PGN or book record, a list of moves, or a position (`-`: standard input)
+    /// A KIF, PGN, CSA or book record, a list of moves, or a position (`-`: standard input)
     #[arg(allow_hyphen_values = true)]
     file: PathBuf,
+
+    /// More files, for --all
+    #[arg(requires = "all")]
+    more: Vec<PathBuf>,
+
+    /// Review every game of every file, and end with a line for each
+    #[arg(long)]
+    all: bool,
+
+    #[command(flatten)]
+    output: OutputFlags,
 
     #[command(flatten)]
     flag: NotationFlag,
@@ -26,16 +44,90 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let hint = self.flag.notation;
-        let record = match self.file.to_str().filter(|_| !self.file.exists()) {
-            Some(text) if text.contains('\n') || read_position(text, hint).is_ok() => text.into(),
-            _ => read_input(&self.file, LARGEST)?,
-        };
-        let record = Record::read(&record, hint).map_err(naming_flag)?;
-        let table = context.table_for(record.board())?;
-        let review = Review::new(record.replay(table.rules()).map_err(naming_flag)?, &table)?;
-        if context.json {
-            return print_json(&review.report(hint.unwrap_or_default()));
+        let files: Vec<PathBuf> = once(self.file).chain(self.more).collect();
+        let mut saver = self.output.open(&files)?;
+        if self.all {
+            return review_all(context, &files, hint, saver);
         }
-        print(|out| text::write(out, &review, hint.or(review.game.notation).unwrap_or_default()))
+        let review = review(context, Record::read(&load(&files[0], LARGEST, hint)?, hint))?;
+        saver.add(&review)?;
+        let prints = saver.leaves_stdout();
+        saver.finish()?;
+        match (prints, context.json) {
+            (false, _) => Ok(()),
+            (_, true) => print_json(&review.report(hint.unwrap_or_default())),
+            (_, false) => print(|out| text::write(out, &review, hint)),
+        }
     }
+}
+
+/// The bytes of a file, or of the argument itself if it is a record.
+fn load(file: &Path, limit: usize, hint: Option<Notation>) -> anyhow::Result<Vec<u8>> {
+    let is_record = |text: &str| {
+        text.contains('\n') || text.starts_with("http") || read_position(text, hint).is_ok()
+    };
+    match file.to_str().filter(|text| !file.exists() && is_record(text)) {
+        Some(text) => Ok(text.into()),
+        None => read_input(file, limit),
+    }
+}
+
+fn review(context: &Context, record: dobutsu_solver::Result<Record>) -> anyhow::Result<Review> {
+    let record = record?;
+    let table = context.table_for(record.board())?;
+    Ok(Review::new(record.replay(table.rules())?, &table)?)
+}
+
+fn review_all(
+    context: &Context,
+    files: &[PathBuf],
+    hint: Option<Notation>,
+    mut saver: Saver,
+) -> anyhow::Result<()> {
+    let (mut closing, mut failures) = (Vec::new(), 0);
+    for file in files {
+        let name = file.to_string_lossy();
+        let records = load(file, LARGEST_COLLECTION, hint)
+            .and_then(|bytes| Ok(Record::read_all(&bytes, hint)?));
+        let reviews: Box<dyn Iterator<Item = _>> = match records {
+            Ok(records) => Box::new(records.map(|record| review(context, record))),
+            Err(error) => Box::new(once(Err(error))),
+        };
+        for (number, review) in (1..).zip(reviews) {
+            let title = format!("{}, game {number}", printable(&name));
+            let review = match review {
+                Err(error) if is_bad_input(&error) => Err(explain(&error, context)),
+                review => Ok(review?),
+            };
+            let (mut json, line) = match &review {
+                Ok(review) => (json!(review.report(hint.unwrap_or_default())), text::line(review)),
+                Err(error) => (json!({ "error": error }), format!("not reviewed: {error}")),
+            };
+            closing.push(format!("{title}: {line}"));
+            match &review {
+                Ok(review) => saver.add(review)?,
+                Err(error) => {
+                    failures += 1;
+                    note(format_args!("error: {title}: {error}"));
+                }
+            }
+            if context.json && saver.leaves_stdout() {
+                (json["file"], json["game"]) = (json!(name), json!(number));
+                print_json(&json)?;
+            } else if let (Ok(review), true) = (&review, saver.leaves_stdout()) {
+                print(|out| {
+                    writeln!(out, "{title}")?;
+                    text::write(out, review, hint).and_then(|()| writeln!(out))
+                })?;
+            }
+        }
+    }
+    if !context.json && saver.leaves_stdout() {
+        print(|out| closing.iter().try_for_each(|line| writeln!(out, "{line}")))?;
+    }
+    // With no game to put there, an older file of that name stays.
+    if failures < closing.len() {
+        saver.finish()?;
+    }
+    if failures > 0 { Err(Status(BAD_INPUT).into()) } else { Ok(()) }
 }

@@ -8,7 +8,9 @@ use dobutsu_solver::notation::text::padded;
 use dobutsu_solver::review::{Mark, Review, Verdict};
 use dobutsu_solver::{RatedMove, Side};
 
-pub fn write(out: &mut dyn Write, review: &Review, notation: Notation) -> io::Result<()> {
+/// Without a chosen notation, moves are shown in the record's own.
+pub fn write(out: &mut dyn Write, review: &Review, chosen: Option<Notation>) -> io::Result<()> {
+    let notation = chosen.or(review.game.notation).unwrap_or_default();
     let game = &review.game;
     for (side, name) in [Side::Sente, Side::Gote].into_iter().zip(&game.players) {
         name.iter().try_for_each(|name| writeln!(out, "{side}: {name}"))?;
@@ -47,4 +49,18 @@ fn write_moves(out: &mut dyn Write, review: &Review, notation: Notation) -> io::
         writeln!(out, "{}", row.trim_end())?;
     }
     Ok(())
+}
+
+/// The players, the end and the ply that decided it.
+pub fn line(review: &Review) -> String {
+    let players = match &review.game.players {
+        [None, None] => String::new(),
+        names => names.each_ref().map(|name| name.as_deref().unwrap_or("?")).join(" v ") + ". ",
+    };
+    let decided = match review.decision(Notation::default()).ply {
+        0 => "from the start".into(),
+        ply => format!("at ply {ply}"),
+    };
+    let blunders = review.verdicts.iter().filter(|it| it.mark() == Some(Mark::Blunder)).count();
+    format!("{players}{} Blunders: {blunders}. Decided {decided}.", review.summary())
 }

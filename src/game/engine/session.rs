@@ -32,9 +32,9 @@ pub struct Engine<F> {
     replies: Vec<String>,
 }
 
-impl<F: FnMut(Option<Board>) -> Result<Table>> Engine<F> {
-    /// `open` gives a board's table, or for `None` that of the usual board. It is asked again after a
-    /// failure, so that a solve may finish while the engine runs.
+impl<F: FnMut(Option<Board>) -> Result<Table, String>> Engine<F> {
+    /// `open` gives a board's table, or for `None` that of the usual board, or else what to tell the
+    /// user. It is asked again after a failure, so that a solve may finish while the engine runs.
     pub fn new(open: F) -> Engine<F> {
         Engine {
             open,
@@ -51,7 +51,7 @@ impl<F: FnMut(Option<Board>) -> Result<Table>> Engine<F> {
     }
 
     /// Opens the usual table, unless one is open.
-    pub fn check_table(&mut self) -> Result<()> {
+    pub fn check_table(&mut self) -> Result<(), String> {
         if self.table.is_none() {
             self.table = Some(self.take_table(None)?);
         }
@@ -101,7 +101,7 @@ impl<F: FnMut(Option<Board>) -> Result<Table>> Engine<F> {
         self.replies.push(format!("info string {}", printable(&message.to_string())));
     }
 
-    fn take_table(&mut self, board: Option<Board>) -> Result<Table> {
+    fn take_table(&mut self, board: Option<Board>) -> Result<Table, String> {
         let wanted = board.or(self.usual_board);
         let kept = self.table.take_if(|table| Some(table.board()) == wanted);
         let table = kept.map_or_else(|| (self.open)(board), Ok)?;

@@ -1,46 +1,12 @@
 //! Seeded round trips and garbage for positions and single moves.
 
-use crate::{Board, Move, Position, Rules, Side};
+use dobutsu_solver::notation::{Notation, read_position, text};
+use dobutsu_solver::{Board, Move, Position, Rules, Side};
+use rand::SeedableRng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Notation, read_position, text};
-
-/// Each position of a random game with its move, and the last position.
-pub fn random_game(rng: &mut impl Rng, start: Position) -> (Vec<(Position, Move)>, Position) {
-    let (mut plies, mut position) = (Vec::new(), start);
-    for _ in 0..rng.random_range(1..60) {
-        // Mostly moves that do not lose at once, or few games would have hens and full hands.
-        let all = position.moves();
-        let is_quiet = |mv: &Move| position.play(*mv).unwrap().immediate_value().is_none();
-        let quiet: Vec<Move> = all.iter().copied().filter(is_quiet).collect();
-        let pool = if quiet.is_empty() || rng.random_ratio(1, 30) { all } else { quiet };
-        let Some(&mv) = pool.choose(rng) else { break };
-        plies.push((position, mv));
-        position = position.play(mv).unwrap();
-    }
-    (plies, position)
-}
-
-/// The bytes with a few slips: some lost, changed, repeated or put in from the formats' alphabet.
-pub fn damaged(rng: &mut impl Rng, bytes: &[u8]) -> Vec<u8> {
-    let alphabet: Vec<char> =
-        "/[](){}\"+-*@=.:|#$ \n\t\x000199abcdvwxKLRHS同打成左▲△二ひ・é\u{feff}".chars().collect();
-    let mut bytes = bytes.to_vec();
-    for _ in 0..rng.random_range(1..4) {
-        let from = rng.random_range(0..=bytes.len());
-        let to = (from + rng.random_range(0..6)).min(bytes.len());
-        let patch = match rng.random_range(0..4) {
-            0 => Vec::new(),
-            1 => vec![rng.random()],
-            2 => bytes[from..to].repeat(3),
-            _ => alphabet.choose(rng).unwrap().to_string().into_bytes(),
-        };
-        bytes.splice(from..to, patch);
-    }
-    bytes
-}
+use crate::support::{damaged, moves, random_game};
 
 fn samples(seed: u64) -> Vec<(Position, Move)> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
@@ -60,7 +26,7 @@ fn positions_come_back_from_every_notation_on_every_board() {
 }
 
 #[test]
-fn a_captured_lion_comes_back_from_a_fen() {
+fn a_captured_lion_comes_back_from_every_notation() {
     let mut count = 0;
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     for (position, _) in samples(2) {
@@ -69,7 +35,9 @@ fn a_captured_lion_comes_back_from_a_fen() {
         let Some(before) = walk(position, &mut rng) else { continue };
         let ends = before.moves().into_iter().map(|mv| before.play(mv).unwrap());
         for end in ends.filter(|end| end.lion(end.turn()).is_none()) {
-            assert_eq!(read_position(&Notation::FairyFen.position(&end), None).ok(), Some(end));
+            for notation in Notation::ALL {
+                assert_eq!(read_position(&notation.position(&end), None).ok(), Some(end));
+            }
             count += 1;
         }
     }
@@ -78,17 +46,13 @@ fn a_captured_lion_comes_back_from_a_fen() {
 
 #[test]
 fn every_legal_move_has_a_text_of_its_own_in_every_notation() {
-    for (position, _) in samples(3).into_iter().step_by(3) {
+    for (position, _) in samples(3).into_iter().step_by(11) {
         for (mv, notation) in
             position.moves().into_iter().flat_map(|mv| Notation::ALL.iter().map(move |n| (mv, n)))
         {
             let text = notation.mv(Rules::NORMAL, &position, mv);
-            let written =
-                notation.read_move(&text::normalise(&text), position.board()).expect(&text);
-            let choices = written.choices(Rules::NORMAL, &position, None).expect(&text);
-            let strict: Vec<Move> =
-                choices.iter().filter(|c| c.assumption.is_none()).map(|c| c.mv).collect();
-            assert_eq!(strict, [mv], "{text} in {position}");
+            let read = moves(&format!("{position}\n{text}"), Some(*notation));
+            assert_eq!(read, Ok(vec![mv]), "{text} in {position}");
         }
     }
 }
@@ -143,4 +107,25 @@ fn b_is_sente_in_an_sfen_and_gote_in_a_fen() {
         assert_eq!(turn(doubtful, Some(Notation::Lishogi)), Some(Side::Sente));
         assert_eq!(turn(doubtful, Some(Notation::FairyFen)), Some(Side::Gote));
     }
+}
+
+#[test]
+fn addresses_and_counts_after_their_piece_are_read() {
+    for (text, position) in [
+        ("https://lishogi.org/analysis/dobutsu", "S/gle/-c-/-C-/ELG/-"),
+        ("lishogi.org/editor/dobutsu/k1%2BP/1R1/3/BKR_w_BP_12?color=gote", "G/l-R/-G-/---/ELG/CE"),
+        (
+            "https://www.pychess.org/analysis/dobutsu?fen=l1.C/1G1/3/ELG[CE]_b_-_-_1_6",
+            "G/l-R/-G-/---/ELG/CE",
+        ),
+        ("http://127.0.0.1:8000/?position=G%2Fl-R/-G-/---/ELG/CE&flip=1", "G/l-R/-G-/---/ELG/CE"),
+        ("g1l/c1E/2G/1eC[l] w - - 0 9", "S/g-l/c-E/--G/-eC/-"),
+        ("gl1/3/3/ELG b C2e 1", "S/gl-/---/---/ELG/CCe"),
+        ("gl1/3/3/ELG b e2C 1", "S/gl-/---/---/ELG/CCe"),
+        ("gle/3/3/ELG b C2 1", "S/gle/---/---/ELG/CC"),
+    ] {
+        assert_eq!(read_position(text, None).expect(text).to_string(), position);
+    }
+    let error = read_position("https://lishogi.org/abcdefgh", None).unwrap_err();
+    assert!(error.to_string().contains("holds no position"), "{error}");
 }

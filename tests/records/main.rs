@@ -1,0 +1,7 @@
+//! Notations and records, through the library alone. No table is needed.
+
+mod accounting;
+mod positions;
+mod readings;
+mod round_trips;
+mod support;
