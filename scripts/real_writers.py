@@ -43,8 +43,9 @@ def pyffish_game(fairy: Any, rng: random.Random) -> Game:
     # A record that stops after a third occurrence is a draw to us, so such a game is played out.
     while len(moves) < length or max(seen.values()) >= 3:
         legal = sorted(fairy.legal_moves(VARIANT, fen, []))
-        quiet = [move for move in legal if fairy.legal_moves(VARIANT, fen, [move])]
-        moves.append(rng.choice(quiet if quiet and rng.random() < 0.9 else legal))
+        rng.shuffle(legal)
+        quiet = (move for move in legal if fairy.legal_moves(VARIANT, fen, [move]))
+        moves.append(next(quiet, legal[0]) if rng.random() < 0.9 else legal[0])
         fen = fairy.get_fen(VARIANT, start, moves)
         seen[tuple(fen.split()[:2])] += 1
         if not fairy.legal_moves(VARIANT, start, moves):
