@@ -15,6 +15,7 @@
 //! | `export --encoding` | [`ExportReport`](crate::encoding::ExportReport) |
 //! | `export --sample` | [`SampleRow`](crate::study::SampleRow), [`SampleReport`](crate::study::SampleReport) |
 //! | `completions`, `man` | [`Document`] |
+//! | `serve` | [`Listening`] |
 //!
 //! ```
 //! use dobutsu_solver::Value;
@@ -31,6 +32,7 @@ mod document;
 mod position;
 mod solve;
 mod verify;
+mod web;
 
 pub use self::answer::{Answer, Finding};
 pub use self::chunks::{HandFilter, LionFilter};
@@ -38,3 +40,4 @@ pub use self::document::Document;
 pub use self::position::{End, ListedMove, PositionReport};
 pub use self::solve::SolveReport;
 pub use self::verify::VerifyReport;
+pub use self::web::Listening;

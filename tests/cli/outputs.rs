@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use crate::assert_has;
 use crate::common::{dobutsu, failure, json, solved};
 use crate::copies::copy_of;
+use crate::{START_3X3, assert_has};
 
 fn export(table: &Path, output: &Path) -> assert_cmd::Command {
     let mut command = dobutsu(table);
@@ -26,6 +26,11 @@ fn an_output_is_refused_among_the_files_of_any_table() {
     let mut packed = dobutsu(dir.path());
     packed.args(["export", "--encoding", "dense", "-o", "table.dbs"]).current_dir(&dir);
     assert_has(&failure(&mut packed, 2), &["a table's own files"]);
+    let mut review = dobutsu(dir.path());
+    review
+        .args(["review", START_3X3, "--format", "pgn", "--output", "table.dbs"])
+        .current_dir(&dir);
+    assert_has(&failure(&mut review, 2), &["a table's own files"]);
 
     export(dir.path(), &dir.path().join("sample.csv")).assert().success();
     assert_eq!(json(dobutsu(dir.path()).arg("verify"))["ok"], true);

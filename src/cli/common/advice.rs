@@ -3,10 +3,10 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+use dobutsu_solver::notation::text::is_unprintable;
 use dobutsu_solver::{Board, Error, Rules, board_in, default_dir_under, rules_in};
 
 use super::context::{Context, LookingUp};
-use super::harmless::is_harmful;
 use super::table_files;
 
 /// An error as the terminal shows it: its causes, and the command or the flag that cures it.
@@ -104,7 +104,7 @@ impl Place {
 
 /// A word as the system's shell reads it.
 fn quoted(word: &OsStr) -> String {
-    if cfg!(unix) && word.to_str().is_none_or(|text| text.contains(|c| is_harmful(c) || c < ' ')) {
+    if cfg!(unix) && word.to_str().is_none_or(|text| text.contains(is_unprintable)) {
         // Only this form spells out bytes that must not be printed as they are.
         return format!("$'{}'", word.as_encoded_bytes().escape_ascii());
     }

@@ -3,16 +3,14 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-/// Whether a character commands a terminal, or reorders the text around it.
-pub fn is_harmful(c: char) -> bool {
-    let reorders = matches!(
-        c,
-        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}'
-    );
-    reorders || c.is_control() && !matches!(c, '\n' | '\t')
+use dobutsu_solver::notation::text::is_unprintable;
+
+/// Lines and columns are part of what the commands print.
+fn is_harmful(c: char) -> bool {
+    is_unprintable(c) && !matches!(c, '\n' | '\t')
 }
 
-/// The text with such characters spelled as JSON spells them, so that JSON keeps its meaning.
+/// The text with unprintable characters spelled as JSON does, so that JSON keeps its meaning.
 pub fn harmless(text: &str) -> Cow<'_, str> {
     if !text.contains(is_harmful) {
         return text.into();

@@ -1,7 +1,6 @@
 //! The `--notation` flag.
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use dobutsu_solver::Error;
 use dobutsu_solver::notation::Notation;
 
 #[derive(clap::Args, Clone, Copy)]
@@ -16,14 +15,4 @@ fn parser() -> impl TypedValueParser<Value = Notation> {
         |it: &Notation| PossibleValue::new(it.name()).aliases(it.aliases()).help(it.example());
     PossibleValuesParser::new(Notation::ALL.iter().map(value))
         .try_map(|name| name.parse::<Notation>())
-}
-
-/// Names the flag in an error that it would settle. The library's messages name none.
-pub fn naming_flag(error: Error) -> Error {
-    match error {
-        Error::Ambiguous { doubt, notations: [one, other] } => Error::InvalidArgument(format!(
-            "{doubt}; choose with --notation {one} or --notation {other}"
-        )),
-        _ => error,
-    }
 }

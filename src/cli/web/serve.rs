@@ -8,7 +8,7 @@ use anyhow::Context as _;
 use axum::Router;
 use axum::http::StatusCode;
 use axum::middleware::{from_fn_with_state, map_response};
-use serde_json::json;
+use dobutsu_solver::report::Listening;
 use tokio::net::TcpListener;
 
 use super::service::Service;
@@ -89,11 +89,11 @@ fn announce(context: &Context, mut address: SocketAddr) -> anyhow::Result<()> {
             IpAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
         });
     }
-    let url = format!("http://{address}/");
+    let listening = Listening::from(address);
     if context.json {
-        print_json(&json!({ "url": url, "port": address.port() }))?;
+        print_json(&listening)?;
     } else {
-        print(|out| writeln!(out, "Serving {url} (Ctrl-C stops)"))?;
+        print(|out| writeln!(out, "Serving {} (Ctrl-C stops)", listening.url))?;
     }
     if !guard::is_loopback(bound) {
         note(format_args!("Listening on {bound}: anyone who can reach this machine can use it."));
