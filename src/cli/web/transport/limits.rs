@@ -27,7 +27,7 @@ pub const LOOKUPS: usize = 4;
 const SMALL_BODY: usize = 16 << 10;
 
 pub static UPLOADS: Allowance = Allowance(Semaphore::const_new(12 << 20));
-pub static ANSWERS: Allowance = Allowance(Semaphore::const_new(24 << 20));
+pub static ANSWERS: Allowance = Allowance(Semaphore::const_new(16 << 20));
 
 /// The bytes that all large bodies of one kind may hold together.
 pub struct Allowance(Semaphore);
@@ -36,6 +36,17 @@ pub struct Allowance(Semaphore);
 pub struct Held {
     bytes: Vec<u8>,
     share: SemaphorePermit<'static>,
+}
+
+/// Once a large block has been freed, glibc keeps later ones in each thread's heap, where they add
+/// half again to the server's memory. Setting its threshold, even to the default, turns that off.
+pub fn give_back_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[allow(unsafe_code, reason = "mallopt has no safe wrapper")]
+    // SAFETY: it takes no pointer, and changes only where later blocks come from.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+    }
 }
 
 impl Allowance {
