@@ -1,7 +1,7 @@
 //! From what a job needs and what its caller asks for, the memory and the threads that it gets.
 
 use crate::error::{Error, Result};
-use crate::system::default_budget;
+use crate::system::{ADDRESS_SPACE, default_budget};
 
 /// The program and its libraries (up to 7 MiB resident), the kernel's tables, and small allocations.
 pub(crate) const PROCESS_BYTES: u64 = 10 << 20;
@@ -61,7 +61,7 @@ impl Machine {
             return Err(Error::InvalidArgument("at least one thread is needed".into()));
         }
         let least = needs.least.max(needs.fixed.saturating_add(needs.per_thread));
-        let total = memory.unwrap_or_else(|| (self.default_budget)().max(least));
+        let total = memory.unwrap_or_else(|| (self.default_budget)().max(least)).min(ADDRESS_SPACE);
         if total < least {
             return Err(Error::BudgetTooSmall { given: total, least });
         }
