@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
 
 use dobutsu_solver::encoding::Encoding;
-use dobutsu_solver::{Position, Rules, Side, Solver, Table};
+use dobutsu_solver::{Board, Position, Rules, Side, Solver, Table};
 
 /// Its lions only advance or go sideways, so its table stores lion pairs that the normal one does not.
 pub const FORWARD_LIONS: &str = "lion=fW+sW,giraffe=W+fF,no-drops,no-move-draws";
@@ -50,10 +50,18 @@ pub fn is_terminal(rules: Rules, position: &Position) -> bool {
 }
 
 pub fn reachable(table: &Table) -> HashSet<Position> {
-    let (rules, start) = (table.rules(), canonical(Position::start(table.board())));
+    reachable_until(table.board(), table.rules(), |position| is_terminal(table.rules(), position))
+}
+
+pub fn reachable_until(
+    board: Board,
+    rules: Rules,
+    stops: impl Fn(&Position) -> bool,
+) -> HashSet<Position> {
+    let start = canonical(Position::start(board));
     let (mut found, mut open) = (HashSet::from([start]), vec![start]);
     while let Some(position) = open.pop() {
-        if !is_terminal(rules, &position) {
+        if !stops(&position) {
             let after = |mv| canonical(rules.play(&position, mv).unwrap());
             open.extend(rules.moves(&position).into_iter().map(after).filter(|&p| found.insert(p)));
         }

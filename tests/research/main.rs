@@ -5,7 +5,10 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod compare;
+#[path = "../copies/mod.rs"]
+mod copies;
 mod exports;
 mod games;
+mod published;
 mod read_back;
 mod studies;
