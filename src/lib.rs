@@ -54,6 +54,8 @@ mod solver;
 
 mod status;
 
+mod answers;
+
 mod reach;
 
 mod verify;
@@ -80,6 +82,7 @@ pub mod report;
 #[doc(hidden)]
 pub mod cli;
 
+pub use answers::{Answer, Answers};
 pub use error::{Error, Result};
 pub use kernel::Kernel;
 pub use limits::Limits;
@@ -88,5 +91,5 @@ pub use rules::{Board, Ending, Kind, Move, Piece, Position, Rules, Side, Square,
 pub use solver::{Event, Phase, Plan, Progress, Solver, Summary, board_in, rules_in};
 pub use status::{ChunkStatus, State, Status};
 pub use storage::{commit_file, default_dir, default_dir_under};
-pub use table::{Count, Line, LineEnd, Lookup, Probe, RatedMove, Stats, Table};
+pub use table::{Count, Line, LineEnd, Lookup, Probe, RatedMove, Source, Stats, Table};
 pub use verify::{Cure, Damage, Verification, Verifier, WrongValue};

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::index::{Chunk, Layout};
 use crate::rules::{Board, Kind, Piece, Rules, Side, Variant};
-use crate::solver::{Phase, Snapshot, held_variant};
-use crate::storage::{Directory, Disk};
-use crate::table::{ChunkCounts, Manifest};
+use crate::solver::{Folded, Phase, Snapshot, Unfinished, held_variant};
+use crate::storage::{Directory, Disk, Job, Run};
+use crate::table::{ChunkCounts, ChunkReader, Manifest, Outcome, Table};
 
 const RETRIES: usize = 10;
 const RETRY_PAUSE: Duration = Duration::from_millis(5);
@@ -36,6 +36,9 @@ pub struct Status {
     /// The rules.
     #[serde(default)]
     pub rules: Rules,
+    /// False if the solve keeps only counts and the answers to its questions.
+    #[serde(default)]
+    pub keeps_table: bool,
     /// Whether it is under way.
     pub state: State,
     /// What the solver is or was doing, unless it is done.
@@ -67,8 +70,10 @@ pub struct Status {
     pub memory_used: Option<u64>,
     /// The budget of the latest run in bytes, unless it is done.
     pub memory_budget: Option<u64>,
-    /// The size of the solver's files.
+    /// The room that the directory takes, as `du` counts it.
     pub disk_bytes: u64,
+    /// The disk budget of the latest run in bytes, unless it is done or had none.
+    pub disk_budget: Option<u64>,
     /// From ply 1, the positions that each decided, with their mirror images.
     pub decided_per_ply: Vec<u64>,
     /// Every chunk. It is left out of the serialised form when emptied.
@@ -97,10 +102,21 @@ pub struct ChunkStatus {
     pub open: u64,
     /// Cells that the last ply changed, whose updates the next ply takes to their predecessors.
     pub updates_waiting: u64,
-    /// Its share of the history during a solve, and its file's size afterwards.
+    /// Its file's size, and its share of the history that is not yet folded into that.
     pub disk_bytes: u64,
+    /// The last ply that is folded into its file; 0 for none.
+    #[serde(default)]
+    pub folded_ply: u16,
     /// The last ply that decided a position in it; 0 for none.
     pub last_changed_ply: u16,
+}
+
+/// What a look at a directory shows.
+struct Seen {
+    variant: Variant,
+    snapshot: Snapshot,
+    state: State,
+    keeps_table: bool,
 }
 
 impl Status {
@@ -110,18 +126,19 @@ impl Status {
     /// [`Error::Damaged`] unless a solver is mending it. The files' content is not read.
     pub fn read(dir: impl AsRef<Path>) -> Result<Status> {
         let dir = Directory::new(Disk::real(false), dir.as_ref());
-        let (variant, snapshot, state) = observe_steadily(&dir)?;
-        let is_done = state == State::Done;
-        let layout = Layout::stored(variant);
+        let Seen { variant, snapshot, state, keeps_table } = observe_steadily(&dir)?;
+        let (layout, is_done) = (Layout::stored(variant), state == State::Done);
         let counted = layout.chunks().zip(&snapshot.ledger.chunks);
-        let chunks: Vec<ChunkStatus> =
+        let mut chunks: Vec<ChunkStatus> =
             counted.map(|(chunk, counts)| ChunkStatus::new(&layout, chunk, counts)).collect();
+        note_folds(&dir, &layout, &snapshot, is_done, keeps_table, &mut chunks)?;
         let sum = |count: fn(&ChunkStatus) -> u64| chunks.iter().map(count).sum::<u64>();
-        let table_bytes = if is_done { sum(|chunk| chunk.disk_bytes) } else { dir.chunk_bytes()? };
         let (is_running, unfinished) = (state == State::Running, !is_done);
+        let has_disk_budget = unfinished && (1..u64::MAX).contains(&snapshot.disk_budget);
         Ok(Status {
             board: variant.board,
             rules: variant.rules,
+            keeps_table,
             state,
             phase: unfinished.then_some(snapshot.phase),
             ply: snapshot.ledger.ply(),
@@ -137,15 +154,42 @@ impl Status {
             seconds_left: snapshot.seconds_left(),
             memory_used: is_running.then_some(snapshot.resident),
             memory_budget: unfinished.then_some(snapshot.budget),
-            disk_bytes: table_bytes + dir.work_bytes()?,
+            disk_bytes: dir.usage()?,
+            disk_budget: has_disk_budget.then_some(snapshot.disk_budget),
             decided_per_ply: snapshot.ledger.decided,
             chunks,
         })
     }
 }
 
-/// Looks again while a solver has only just taken the directory, or is emptying it to restart.
-fn observe_steadily(dir: &Directory) -> Result<(Variant, Snapshot, State)> {
+/// Fills in how far each chunk is folded. During a fold, only its own file knows.
+fn note_folds(
+    dir: &Directory,
+    layout: &Layout,
+    snapshot: &Snapshot,
+    is_done: bool,
+    keeps_table: bool,
+    chunks: &mut [ChunkStatus],
+) -> Result<()> {
+    let ply = snapshot.ledger.ply();
+    if is_done {
+        chunks.iter_mut().for_each(|chunk| chunk.folded_ply = ply);
+        return Ok(());
+    }
+    let folded = Run::find(dir, Job::Solve)?.and_then(|run| Folded::read(&run, layout).ok()?);
+    for (number, (chunk, status)) in layout.chunks().zip(chunks).enumerate() {
+        status.folded_ply = folded.as_ref().map_or(0, Folded::ply).min(ply);
+        if keeps_table && let Ok(file) = ChunkReader::open(dir, layout, chunk, None) {
+            let counted = folded.as_ref().map_or(0, |it| it.ledger.chunks[number].bytes);
+            status.disk_bytes = status.disk_bytes.saturating_sub(counted) + file.len();
+            status.folded_ply = file.ply().unwrap_or(ply).min(ply);
+        }
+    }
+    Ok(())
+}
+
+/// Looks again while a solver is between two of its files.
+fn observe_steadily(dir: &Directory) -> Result<Seen> {
     for _ in 0..RETRIES {
         match observe(dir) {
             Err(Error::NoTable { .. } | Error::Damaged { .. }) if dir.is_locked()? => {
@@ -157,51 +201,69 @@ fn observe_steadily(dir: &Directory) -> Result<(Variant, Snapshot, State)> {
     observe(dir)
 }
 
-fn observe(dir: &Directory) -> Result<(Variant, Snapshot, State)> {
-    if !dir.has_data()? {
-        return Err(Error::NoTable { dir: dir.root().to_owned() });
-    }
+fn observe(dir: &Directory) -> Result<Seen> {
+    let is_restarting = Run::find(dir, Job::Restart)?.is_some();
+    let run = Unfinished::find(dir)?;
     let is_running = dir.is_locked()?;
-    let unfinished = if is_running { State::Running } else { State::Interrupted };
+    let state = if is_running { State::Running } else { State::Interrupted };
+    let keeps_table = run.as_ref().is_none_or(|run| run.settings.asked.is_none());
     // In this order, a solve that ends between the two reads is seen by the second.
-    if let Some((variant, snapshot)) = Snapshot::latest(dir)? {
-        return Ok((variant, snapshot, unfinished));
+    let latest =
+        run.as_ref().filter(|_| !is_restarting).map(|run| run.snapshot(dir)).transpose()?;
+    let is_sound = |(variant, it): &(Variant, Snapshot)| it.ledger.fits(&Layout::stored(*variant));
+    if let Some((variant, snapshot)) = latest.flatten().filter(is_sound) {
+        return Ok(Seen { variant, snapshot, state, keeps_table });
     }
     let error = match finished(dir) {
-        Ok(Some((variant, snapshot))) => return Ok((variant, snapshot, State::Done)),
-        Ok(None) => missing_record(dir)?,
-        Err(damage @ Error::Damaged { .. }) => damage,
+        Ok(seen) if !is_restarting => return Ok(seen),
+        Ok(_) => None,
+        Err(Error::Unfinished { .. }) => run
+            .as_ref()
+            .filter(|_| !is_restarting)
+            .map(|run| lost_checkpoint(dir, run))
+            .transpose()?
+            .flatten(),
+        Err(damage @ Error::Damaged { .. }) if is_running => Some(damage),
         Err(error) => return Err(error),
     };
-    // A solver that finds such a directory checks it before it records anything.
-    let variant = held_variant(dir)?.filter(|_| is_running).ok_or(error)?;
-    let nothing_yet = Snapshot::new(&Layout::stored(variant));
-    Ok((variant, Snapshot { phase: Phase::Checking, ..nothing_yet }, State::Running))
-}
-
-/// What the manifest says, if there is one and the files that it lists are there in full.
-fn finished(dir: &Directory) -> Result<Option<(Variant, Snapshot)>> {
-    let Some((layout, Manifest { ledger, .. })) = Manifest::read(dir)? else { return Ok(None) };
-    for (chunk, &ChunkCounts { bytes, .. }) in layout.chunks().zip(&ledger.chunks) {
-        let path = dir.chunk(chunk);
-        let file = dir.disk.open(&path)?.ok_or_else(|| Error::damaged(&path, "it is missing"))?;
-        let found = file.len()?;
-        if found != bytes {
-            return Err(file.damaged(format!("it has {found} bytes, not {bytes}")));
+    // A solver that finds damage, or has only just begun, has no progress to show yet.
+    match (held_variant(dir)?, error) {
+        (_, Some(error)) if !is_running => Err(error),
+        (None, error) => Err(error.unwrap_or(Error::NoTable { dir: dir.root().to_owned() })),
+        (Some(variant), _) => {
+            let snapshot =
+                Snapshot { phase: Phase::Checking, ..Snapshot::new(&Layout::stored(variant)) };
+            Ok(Seen { variant, snapshot, state, keeps_table })
         }
     }
-    let snapshot = Snapshot { durable_ply: ledger.ply(), ledger, ..Snapshot::new(&layout) };
-    Ok(Some((layout.variant(), snapshot)))
 }
 
-/// The error for a directory with the solver's files but no readable record of its progress.
-fn missing_record(dir: &Directory) -> Result<Error> {
-    let history_bytes = dir.disk.open(&dir.history())?.map_or(Ok(0), |file| file.len())?;
-    Ok(match history_bytes {
-        0 if dir.chunk_bytes()? == 0 => Error::NoTable { dir: dir.root().to_owned() },
-        0 => Error::damaged(&dir.manifest(), "it is missing"),
-        _ => Error::damaged(&dir.checkpoint(), "it is missing or unreadable"),
-    })
+/// What the manifest or the result says, if the files that it lists are there in full.
+fn finished(dir: &Directory) -> Result<Seen> {
+    let (layout, Manifest { ledger, .. }, keeps_table) = match Table::open_in(dir.clone()) {
+        Err(no_table @ Error::NoTableKept { .. }) => {
+            let (layout, outcome) = Outcome::read(dir)?.ok_or(no_table)?;
+            (layout, outcome.manifest, false)
+        }
+        table => {
+            let table = table?;
+            table.layout.chunks().try_for_each(|chunk| table.chunk(chunk).map(drop))?;
+            (table.layout, table.manifest, true)
+        }
+    };
+    let snapshot = Snapshot { durable_ply: ledger.ply(), ledger, ..Snapshot::new(&layout) };
+    Ok(Seen { variant: layout.variant(), snapshot, state: State::Done, keeps_table })
+}
+
+/// The error for a run that has plies but no readable record of its progress.
+fn lost_checkpoint(dir: &Directory, unfinished: &Unfinished) -> Result<Option<Error>> {
+    let path = match &unfinished.run {
+        Some(run) if !run.has_folder()? => run.folder(),
+        Some(run) if run.plies()?.is_empty() && !dir.has_chunks()? => return Ok(None),
+        Some(run) => run.checkpoint(),
+        None => dir.work(),
+    };
+    Ok(Some(Error::damaged(&path, "it is missing or unreadable")))
 }
 
 impl ChunkStatus {
@@ -222,6 +284,7 @@ impl ChunkStatus {
             open: positions - counts.won - counts.lost,
             updates_waiting: counts.waiting,
             disk_bytes: counts.bytes,
+            folded_ply: 0,
             last_changed_ply: counts.last_ply,
         }
     }

@@ -22,9 +22,9 @@ mod view;
 pub(crate) mod tests;
 
 pub(crate) use edges::{Direction, Neighbourhood};
-pub(crate) use history::{Distances, HandDistances, Reopen};
-pub(crate) use parcel::{Written, largest_parcel, parcel_room};
-pub(crate) use seed::{Complement, Seed};
+pub(crate) use history::{Distances, HandDistances, Reopen, Start};
+pub(crate) use parcel::{Written, largest_parcel, packed_length, parcel_room};
+pub(crate) use seed::{Seed, Unpack};
 pub use simd::Kernel;
 pub(crate) use sweep::{Candidates, FindLosses, FindReached, FindWins, SliceIo};
 pub(crate) use threats::Threats;

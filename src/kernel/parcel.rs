@@ -7,7 +7,7 @@
 
 use super::block::{Block, OrderSet};
 use super::simd::Simd;
-use crate::index::{BLOCKS_PER_SLICE, MAX_ORDERS, Orders};
+use crate::index::{BLOCKS_PER_SLICE, Cell, MAX_ORDERS, Orders};
 
 const BLOCK_MAP: usize = 4;
 const CELL_MAP: usize = 12;
@@ -25,6 +25,12 @@ pub(crate) const fn largest_parcel() -> usize {
 /// The room needed to write a parcel of at most this length: cells are stored whole, then trimmed.
 pub(crate) const fn parcel_room(length: usize) -> usize {
     length + CELL
+}
+
+/// What a cell adds to a parcel's length.
+pub(crate) fn packed_length(cell: &Cell) -> usize {
+    let bytes = bytemuck::bytes_of(cell).iter().filter(|&&byte| byte != 0).count();
+    if bytes == 0 { 0 } else { BYTE_MAP + bytes }
 }
 
 /// One hand composition's share of a parcel.
@@ -149,7 +155,7 @@ impl<'a> ParcelReader<'a> {
 
 /// The first bytes, with zeros where the parcel has ended.
 #[inline(always)]
-fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
+pub(super) fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
     #[cold]
     fn tail<const N: usize>(bytes: &[u8]) -> [u8; N] {
         let mut all = [0; N];

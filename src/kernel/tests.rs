@@ -41,30 +41,14 @@ fn is_picked(address: &Address, odds: u64) -> bool {
 }
 
 fn parcel_of(kernel: Kernel, slice: &Slice, positions: &[Address]) -> (Vec<u8>, u32) {
-    let mut outs = [(); 2].map(|()| vec![0; parcel_room(largest_parcel())]);
-    let [found_out, open_out] = &mut outs;
-    let [written, _] =
-        kernel.run(Seed { slice: slice.clone(), starts: positions, found_out, open_out });
-    (outs[0][..written.length].to_vec(), written.cells)
+    let mut out = vec![0; parcel_room(largest_parcel())];
+    let written = kernel.run(Seed { slice: slice.clone(), starts: positions, out: &mut out });
+    (out[..written.length].to_vec(), written.cells)
 }
 
 /// The positions in a parcel.
 pub(crate) fn positions_in(kernel: Kernel, slice: &Slice, parcel: &[u8]) -> Positions {
-    let orders = &Orders::of(slice.layer.pieces).list;
-    let mut absent = kernel.run(Complement { slice: slice.clone(), parcel }).into_iter();
-    let mut positions = Positions::new();
-    for occupied in slice.occupancies() {
-        for (order, absent) in absent.by_ref().take(orders.len()).enumerate() {
-            let lanes = (orders[order].valid & !absent).lanes();
-            positions.extend(lanes.map(|lane| Address {
-                layer: slice.layer,
-                occupied,
-                order,
-                lane,
-            }));
-        }
-    }
-    positions
+    kernel.run(Unpack { slice: slice.clone(), parcel }).addresses().collect()
 }
 
 /// The memory and shape of a source's view, holding those of the positions that lie in it.
@@ -254,7 +238,7 @@ proptest! {
         let undecided: Positions = block_of(address).filter(|at| variant.rules.immediate_value(&at.position(variant.board)).is_none()).collect();
         for kernel in Kernel::available() {
             let mut out = vec![0; parcel_room(largest_parcel())];
-            let written = kernel.run(Reopen { slice: slice.clone(), history: &[], out: &mut out });
+            let written = kernel.run(Reopen { slice: slice.clone(), start: Start::Undecided, history: &[], out: &mut out });
             prop_assert!(positions_in(kernel, &slice, &out[..written.length]) == undecided, "{kernel}");
         }
     }

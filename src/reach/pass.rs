@@ -5,113 +5,118 @@ use rayon::prelude::*;
 use super::file::{self, Counts, SetReader, SetWriter};
 use super::{Reachable, ReachedSlice, layout};
 use crate::error::{Error, Result};
-use crate::index::{Address, Layout};
-use crate::kernel::{Complement, Direction, Kernel};
+use crate::index::Layout;
+use crate::kernel::{Direction, Unpack};
 use crate::limits::with_threads;
-use crate::rules::Position;
-use crate::scheduler::{Budget, Goal, Scheduler};
-use crate::solver::{Event, Phase, Progress, Reporter, Solver};
+use crate::scheduler::Scheduler;
+use crate::solver::{Event, Model, OpenStore, Phase, Reporter, Session, Settings, Setup, Sizes};
+use crate::solver::{Solver, State, within};
+use crate::storage::file_system::is_forbidden;
+use crate::storage::{Job, Run};
 use crate::table::Table;
-
-/// The share of the time that the plies take; counting and writing take the rest.
-const PLIES_SHARE: f64 = 0.85;
 
 impl Solver {
     /// Opens the reachable positions of the directory's finished table. The first call finds them,
-    /// within this solver's memory and threads, and stores them beside the table.
+    /// within this solver's memory, disk and threads, and stores them beside the table. If that is
+    /// interrupted, the next call goes on from there.
     pub fn find_reachable(&self, mut observer: impl FnMut(Event) + Send) -> Result<Reachable> {
-        let table = self.table()?;
+        self.find_reachable_of(self.table()?, &mut observer)
+    }
+
+    pub(crate) fn find_reachable_of(
+        &self,
+        table: Table,
+        observer: &mut (dyn FnMut(Event) + Send),
+    ) -> Result<Reachable> {
         let (dir, layout) = (&table.dir, layout(table.layout.variant()));
-        let mut reporter = Reporter::new(&mut observer, self.limits.cancel_flag());
+        let mut reporter = Reporter::new(observer, self.limits.cancel_flag());
         let open = || {
             SetReader::open(dir, &layout)?.map(|file| file.check_all().map(|()| file)).transpose()
         };
         if let Some(file) = open().or_else(|error| reporter.repairing(error).map(|()| None))? {
+            // A pass may have been killed while it cleared up. Without the right to, that can wait.
+            if let Some(run) = Run::find(dir, Job::Reach)? {
+                let _ = dir
+                    .lock()
+                    .and_then(|_lock| dir.disk.sync_dir(dir.root()).and_then(|()| run.end()));
+            }
             return Ok(Reachable { table, layout, file });
         }
-
-        let budget = self.budget(&layout)?;
-        let _lock = dir.lock()?;
-        dir.remove_leftovers()?;
-        dir.create(&dir.work())?;
-        let pass = ForwardPass { table: &table, layout: &layout, kernel: self.kernel, budget };
-        let outcome = with_threads(budget.threads, || pass.run(&mut reporter));
-        // Other working files are an unfinished repair's, and stay.
-        let cleared = dir
-            .remove_leftovers()
-            .and_then(|()| if dir.work_bytes()? == 0 { dir.remove_work() } else { Ok(()) });
-        outcome.and(cleared)?;
-        let file = SetReader::open(dir, &layout)?
-            .ok_or_else(|| Error::damaged(&dir.reachable(), "it is missing"))?;
+        self.pass_forward(&table, &layout, reporter)?;
+        let file = open()?.ok_or_else(|| Error::damaged(&dir.reachable(), "it is missing"))?;
         Ok(Reachable { table, layout, file })
     }
-}
 
-struct ForwardPass<'a> {
-    table: &'a Table,
-    layout: &'a Layout,
-    kernel: Kernel,
-    budget: Budget,
-}
-
-impl ForwardPass<'_> {
-    fn run(&self, reporter: &mut Reporter) -> Result<()> {
-        let (dir, board) = (&self.table.dir, self.layout.board());
-        let mut report = |phase, ply, share_done| {
-            reporter.tick(Progress { phase, ply, share_done, time_left: None }).map(drop)
+    fn pass_forward(&self, table: &Table, layout: &Layout, mut reporter: Reporter) -> Result<()> {
+        let dir = &table.dir;
+        let read_only = |error| match error {
+            Error::Io { cause, .. } if is_forbidden(&cause) => {
+                Error::ReadOnly { dir: dir.root().to_owned() }
+            }
+            error => error,
         };
-        let mut scheduler =
-            Scheduler::new(dir, self.layout, self.kernel, self.budget, Direction::Forward)?;
-        // A placement with both lions on file b holds both mirror images.
-        let start = Position::start(board);
-        let starts: Vec<Address> =
-            [start, start.mirrored()].iter().filter_map(Address::of).collect();
-        scheduler.seed(&starts, &mut || report(Phase::Reaching, 0, 0.0))?;
+        let _lock = dir.lock().map_err(read_only)?;
+        let mut run = Run::find(dir, Job::Reach)?.unwrap_or_else(|| Run::new(dir, Job::Reach));
+        let held = Settings::read(&run).ok().flatten().map(|file| file.payload).unwrap_or_default();
+        let given =
+            Settings { memory: self.limits.memory_given(), disk: self.disk, ..Settings::default() };
+        held.announce_kept(&given, &mut reporter);
+        let settings = Settings {
+            memory: given.memory.or(held.memory),
+            disk: given.disk.or(held.disk),
+            ..given
+        };
 
-        let mut ply = 0;
-        loop {
-            // The number of plies is not known beforehand, so the bar only nears its end.
-            let expected = 3.0 * board.square_count() as f64;
-            let share_done =
-                |share: f64| PLIES_SHARE * ((f64::from(ply) + share) / expected).tanh();
-            let found = scheduler.ply(Goal::Reached, None, &mut |share| {
-                report(Phase::Reaching, ply, share_done(share))
-            })?;
-            ply += 1;
-            if found.iter().all(|chunk| chunk.positions == 0) {
-                break;
-            }
-        }
+        let budget =
+            (self.adjust)(layout, self.memory_budget(layout, 0, held.memory, &mut reporter)?);
+        let sizes = &Sizes::new(layout, Direction::Forward, dir.allocation_unit()?, 0);
+        let model =
+            Model { layout, sizes, budget: &budget, kernel: self.kernel, keeps_table: false };
+        run.remove_leftovers().map_err(read_only)?;
+        let least = dir.usage()?.saturating_sub(run.usage()) + model.least_disk();
+        run.dir = within(dir, self.disk_budget(dir, least, held.disk, &mut reporter)?, sizes)?;
+        run.mark(layout.variant(), &settings).map_err(read_only)?;
 
-        let mut writer = SetWriter::create(dir, self.layout)?;
-        let mut counts = Counts::default();
-        scheduler.into_open(|batch| {
-            let finished: Vec<_> = batch
-                .par_iter()
-                .map(|&(slice, open)| self.finish(slice, open))
-                .collect::<Result<_>>()?;
-            for (packed, slice_counts) in finished {
-                writer.append(&packed)?;
-                slice_counts.iter().for_each(|(value, positions)| counts.add(value, positions));
-            }
-            let share = batch[0].0 as f64 / self.layout.slice_count() as f64;
-            report(Phase::Writing, ply, PLIES_SHARE + (1.0 - PLIES_SHARE) * share)
+        let setup = Setup {
+            run: &run,
+            layout,
+            direction: Direction::Forward,
+            kernel: self.kernel,
+            budget,
+            checkpoint_every: self.checkpoint_every,
+            has_format_1_work: false,
+        };
+        let session = Session::new(setup, reporter.reborrow())?;
+        with_threads(budget.threads, || {
+            let ending = &|session: &mut Session, _: &State, open: Scheduler| {
+                write_set(session, table, open)
+            };
+            session.drive(&mut OpenStore { setup, sizes, asked: None, ending })
         })?;
-        writer.commit(&counts)?;
-        dir.disk.sync_dir(dir.root())
+        run.end()
     }
+}
 
-    /// From what a slice has not reached, its part of the file and its counts by value.
-    fn finish(&self, number: usize, unreached: &[u8]) -> Result<(Vec<u8>, Counts)> {
-        let slice = self.layout.slice(number);
-        let cells = self.kernel.run(Complement { slice: slice.clone(), parcel: unreached });
-        let reached = ReachedSlice { slice, cells };
-        let mut counts = Counts::default();
+/// Writes what the last ply has not left open, with its counts by value.
+fn write_set(session: &mut Session, table: &Table, scheduler: Scheduler) -> Result<()> {
+    let Setup { run, layout, kernel, .. } = session.setup;
+    let finish = |&(number, unreached): &(usize, &[u8])| {
+        let slice = layout.slice(number);
+        let cells =
+            kernel.run(Unpack { slice: slice.clone(), parcel: unreached }).into_complement();
+        let (reached, mut counts) = (ReachedSlice { slice, cells }, Counts::default());
         reached.for_each_immediate(|_, lanes, value| counts.add(value, lanes.count().into()));
-        reached.for_each_stored(self.table, |_, value| counts.add(value, 1))?;
-        Ok((
-            file::pack(&reached).map_err(Error::io("compress", &self.table.dir.reachable()))?,
-            counts,
-        ))
-    }
+        reached.for_each_stored(table, |_, value| counts.add(value, 1))?;
+        Ok((file::pack(&reached).map_err(Error::io("compress", &run.dir.reachable()))?, counts))
+    };
+    let (mut writer, mut counts) = (SetWriter::create(&run.dir, layout)?, Counts::default());
+    scheduler.into_open(|batch| {
+        for (packed, slice_counts) in batch.par_iter().map(finish).collect::<Result<Vec<_>>>()? {
+            writer.append(&packed)?;
+            slice_counts.iter().for_each(|(value, positions)| counts.add(value, positions));
+        }
+        session.tick(Phase::Writing, batch[0].0 as f64 / layout.slice_count() as f64).map(drop)
+    })?;
+    writer.commit(&counts)?;
+    run.dir.disk.sync_dir(run.dir.root())
 }

@@ -13,16 +13,21 @@ const MIB: usize = 1 << 20;
 
 /// One byte in so many is left unused, for allocations that grow with the buffers.
 const RESERVE: usize = 32;
-/// A thread's stack and heap while it runs plies.
-const SWEEPING_THREAD: usize = 256 * KIB;
-/// A thread's buffers and compressor while it writes the table.
+/// A thread's stack and heap while it runs plies, with room to unsqueeze a slice's parcels.
+const SWEEPING_THREAD: usize = 512 * KIB;
+/// A thread's buffers and compressor while it folds.
 const PACKING_THREAD: usize = 2 * MIB;
 
 /// Holds the three parcels that one slice can need at once.
 const LEAST_WAVE: usize = 384 * KIB;
 const MOST_WAVE: usize = 8 * MIB;
 
-/// Holds one slice's whole history, with page padding around each of several hundred plies.
+/// A thread's buffers while it restores the open positions.
+const RESTORING_THREAD: usize = 1280 * KIB;
+/// More than a slice's bundles take.
+const PACKED_SLICE: usize = 512 * KIB;
+
+/// Holds one slice's whole history.
 const LEAST_HISTORY_BATCH: usize = 2560 * KIB;
 const MOST_HISTORY_BATCH: usize = 32 * MIB;
 /// Reading the history back takes two batches, their index, and the blocks packed from them.
@@ -43,7 +48,7 @@ pub(crate) struct Budget {
     /// For each of two read buffers, and half of the output buffer.
     pub wave: usize,
     pub log_buffer: usize,
-    /// For reading the history while the table is written, when the buffers above are gone.
+    /// For reading the history during a fold, when the buffers above are gone.
     history_batch: usize,
 }
 
@@ -57,20 +62,21 @@ impl Budget {
 
     /// A budget at which a ply builds each view only about once.
     pub fn comfortable(layout: &Layout) -> u64 {
-        let placement: usize = (0..=MAX_PIECES).map(|pieces| full_view(layout, pieces)).sum();
-        let window = (9 * placement).min(group_window(layout));
+        let pair: usize = (0..=MAX_PIECES).map(|pieces| full_view(layout, pieces)).sum();
+        let window = (9 * pair).min(group_window(layout));
         (Budget::least(layout) + 2 * window as u64).next_power_of_two()
     }
 
-    pub fn needs(layout: &Layout) -> Needs {
-        let (least, per_thread) = (Budget::least(layout), (PACKING_THREAD + MIB) as u64);
+    /// What a job needs that keeps `extra` bytes beside these buffers.
+    pub fn needs(layout: &Layout, extra: u64) -> Needs {
+        let (least, per_thread) = (Budget::least(layout) + extra, (PACKING_THREAD + MIB) as u64);
         Needs { least, fixed: least - per_thread, per_thread }
     }
 
     /// Shares out what was allowed for [`Budget::needs`].
-    pub fn new(layout: &Layout, Allowance { total, threads }: Allowance) -> Budget {
+    pub fn new(layout: &Layout, extra: u64, Allowance { total, threads }: Allowance) -> Budget {
         let least = Budget::least(layout);
-        let spare = usize::try_from(total - least).unwrap_or(usize::MAX / 2);
+        let spare = usize::try_from(total - least - extra).unwrap_or(usize::MAX / 2);
         let spare = spare / RESERVE * (RESERVE - 1);
         let shared = (least as usize - fixed(layout)).saturating_add(spare);
 
@@ -102,19 +108,25 @@ impl Budget {
         }
     }
 
-    /// Limits for restoring the state, which borrows the room of the window: that is untouched,
-    /// and so not yet resident.
+    /// Limits for restoring the state, which borrows the room of the window.
     pub fn restoring(&self, batch_slices: usize) -> GatherLimits {
-        let batch_bytes = (self.window / 3).min(MOST_HISTORY_BATCH);
+        let room = self.window.saturating_sub(self.threads * RESTORING_THREAD);
+        let batch_bytes = (room / 3).clamp(LEAST_HISTORY_BATCH / 2, MOST_HISTORY_BATCH);
         GatherLimits { batch_bytes, batch_slices, index_bytes: batch_bytes }
     }
 
-    /// Limits for writing the table.
-    pub fn packing(&self) -> GatherLimits {
+    /// The memory for making or using the parity, when no other buffer is there.
+    pub fn stripe(&self) -> usize {
+        2 * self.history_batch
+    }
+
+    /// Limits for folding into the chunk files. A short history says nothing of how much is packed
+    /// from it, if older plies are packed with it.
+    pub fn packing(&self, has_older_plies: bool) -> GatherLimits {
         let batch_bytes = self.history_batch;
         GatherLimits {
             batch_bytes,
-            batch_slices: batch_bytes / (64 * KIB),
+            batch_slices: batch_bytes / if has_older_plies { PACKED_SLICE } else { 64 * KIB },
             index_bytes: batch_bytes,
         }
     }
@@ -171,12 +183,12 @@ fn least_window(layout: &Layout) -> usize {
 
 /// Holds every view for one square of the waiting lion.
 fn group_window(layout: &Layout) -> usize {
-    let mut placements = HashMap::new();
+    let mut pairs = HashMap::new();
     for lions in layout.lion_pairs() {
-        // Against a lion on file b, a placement is also read as its mirror image.
+        // Against a lion on file b, a lion pair is also read as its mirror image.
         let images = if lions.waiter.file() == 1 { lions.weight() as usize } else { 1 };
-        *placements.entry(lions.waiter).or_insert(0) += images;
+        *pairs.entry(lions.waiter).or_insert(0) += images;
     }
     let with_frontier = |pieces| full_view(layout, pieces) + view_bytes(layout.blocks(pieces), 8);
-    placements.into_values().max().unwrap_or(0) * (0..=MAX_PIECES).map(with_frontier).sum::<usize>()
+    pairs.into_values().max().unwrap_or(0) * (0..=MAX_PIECES).map(with_frontier).sum::<usize>()
 }

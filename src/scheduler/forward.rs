@@ -1,49 +1,27 @@
 //! The two ends of a forward pass.
 
-use rayon::prelude::*;
-
-use super::{Scheduler, Shelves};
+use super::{Scheduler, Shelves, add_tally};
 use crate::error::Result;
 use crate::index::Address;
-use crate::kernel::{Seed, Written, largest_parcel, parcel_room};
-use crate::storage::{PAGE, batches};
+use crate::kernel::{Seed, largest_parcel, parcel_room};
+use crate::storage::{ChunkTally, PAGE, PlyWriter, batches};
 
 impl Scheduler<'_> {
-    /// Makes these positions the frontier, and all others open.
-    pub fn seed(
-        &mut self,
-        starts: &[Address],
-        pause: &mut dyn FnMut() -> Result<()>,
-    ) -> Result<()> {
-        let (layout, kernel) = (self.layout, self.kernel);
-        let room = parcel_room(largest_parcel());
-        for wave in batches(layout.slice_count(), self.output.len(), |_| 2 * room) {
-            let seed = |(slice, out): (usize, &mut [u8])| {
-                let (found_out, open_out) = out.split_at_mut(room);
-                kernel.run(Seed { slice: layout.slice(slice), starts, found_out, open_out })
-            };
-            let outs = self.output.par_chunks_mut(2 * room);
-            let written: Vec<[Written; 2]> =
-                wave.clone().into_par_iter().zip(outs).map(seed).collect();
-            for ((slice, [found, open]), out) in wave.zip(written).zip(self.output.chunks(2 * room))
-            {
-                self.shelves.frontier.put(
-                    &mut self.writer,
-                    slice,
-                    &out[..found.length],
-                    found.cells,
-                )?;
-                self.shelves.open.put(
-                    &mut self.writer,
-                    slice,
-                    &out[room..][..open.length],
-                    open.cells,
-                )?;
-            }
-            pause()?;
+    /// Writes a ply that finds these positions, and gives what it found in each chunk.
+    pub fn seed(&mut self, starts: &[Address], ply: &mut PlyWriter) -> Result<Vec<ChunkTally>> {
+        let mut tallies = vec![ChunkTally::default(); self.layout.chunk_count()];
+        let mut numbers: Vec<usize> =
+            starts.iter().map(|at| self.layout.slice_holding(at)).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        for number in numbers {
+            let (slice, out) =
+                (self.layout.slice(number), &mut self.output[..parcel_room(largest_parcel())]);
+            let written = self.kernel.run(Seed { slice: slice.clone(), starts, out });
+            ply.append(&mut self.writer, number, &out[..written.length], written.cells)?;
+            add_tally(&mut tallies, self.layout, &slice, &written);
         }
-        self.shelves.frontier.end_round(&mut self.writer)?;
-        self.shelves.open.end_round(&mut self.writer)
+        Ok(tallies)
     }
 
     /// Passes the parcels of what is still open to `visit`, in order and in batches. The window's
@@ -58,9 +36,9 @@ impl Scheduler<'_> {
             .feed(waves.iter().map(|wave| wave.clone().filter_map(|s| open.request(s)).collect()));
         for wave in &waves {
             let fetched = feed.next_batch()?;
-            visit(
-                &wave.clone().map(|slice| (slice, open.parcel(slice, fetched))).collect::<Vec<_>>(),
-            )?;
+            let parcels = wave.clone().map(|slice| open.parcel(slice, fetched));
+            let parcels: Vec<_> = parcels.collect::<Result<_>>()?;
+            visit(&wave.clone().zip(parcels.iter().map(|parcel| &**parcel)).collect::<Vec<_>>())?;
         }
         Ok(())
     }

@@ -75,10 +75,7 @@ pub(super) fn plan(
         .layers()
         .map(|layer| (layer, [Role::Frontier, Role::Open].map(|role| shape(role, layer))))
         .collect();
-    // Ply 2 has no frontier, since the rules decided ply 1, and must check every position.
-    let frontier_cells = shelves.frontier.total_cells();
-    let narrows =
-        (1..shelves.open.total_cells() / OPEN_CELLS_PER_FRONTIER_CELL).contains(&frontier_cells);
+    let narrows = narrows(shelves);
 
     let mut groups = 0;
     let mut loads = Loads { capacity, ..Loads::default() };
@@ -119,6 +116,13 @@ pub(super) fn plan(
         }
     }
     loads.list
+}
+
+/// Whether a search for losses starts from the frontier. Without one, as in ply 2, it must check
+/// every position.
+pub(super) fn narrows(shelves: &Shelves) -> bool {
+    let most = shelves.open.total_cells() / OPEN_CELLS_PER_FRONTIER_CELL;
+    (1..most).contains(&shelves.frontier.total_cells())
 }
 
 fn room<'a>(needs: impl IntoIterator<Item = &'a Need>) -> usize {

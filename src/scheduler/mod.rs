@@ -6,6 +6,7 @@
 mod budget;
 mod forward;
 mod loads;
+mod restore;
 mod waves;
 mod window;
 
@@ -14,24 +15,24 @@ mod tests;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 pub(crate) use self::budget::Budget;
 pub(crate) use self::loads::Goal;
 use self::loads::Role;
+pub(crate) use self::restore::{Base, Known, OPEN_FILES_SYNCING};
 use self::window::Window;
 use crate::error::Result;
 use crate::index::{Layer, Layout, Slice};
-use crate::kernel::{Direction, Kernel, Neighbourhood, Reopen, Transitions, Written};
-use crate::kernel::{largest_parcel, parcel_room};
-use crate::storage::{Arena, ChunkTally, Directory, History, PlyWriter, Reader, Shelf, Writer};
+use crate::kernel::{Direction, Kernel, Neighbourhood, Transitions, Written};
+use crate::storage::{Arena, ChunkTally, History, PlyWriter, Reader, Run, Shelf, Writer};
 
 /// Told the share of the current job that is done. An error, such as a cancellation, stops it.
 pub(crate) type Watch<'a> = dyn FnMut(f64) -> Result<()> + 'a;
 
 /// The state between plies, and the means to take it one ply further.
 pub(crate) struct Scheduler<'a> {
+    run: &'a Run,
     layout: &'a Layout,
+    direction: Direction,
     kernel: Kernel,
     budget: Budget,
     layers: Vec<(Layer, Neighbourhood)>,
@@ -65,7 +66,7 @@ impl Shelves {
 impl<'a> Scheduler<'a> {
     /// A scheduler with nothing open.
     pub fn new(
-        dir: &Directory,
+        run: &'a Run,
         layout: &'a Layout,
         kernel: Kernel,
         budget: Budget,
@@ -73,8 +74,10 @@ impl<'a> Scheduler<'a> {
     ) -> Result<Scheduler<'a>> {
         let transitions = Arc::new(Transitions::new(layout.variant()));
         let neighbourhood = |layer| Neighbourhood::new(&transitions, layer, direction);
-        let shelf = |name, capacity| Shelf::new(dir, name, layout.slice_count(), capacity);
+        let shelf = |name, capacity| Shelf::new(run, name, layout.slice_count(), capacity);
         Ok(Scheduler {
+            run,
+            direction,
             layout,
             kernel,
             budget,
@@ -85,59 +88,45 @@ impl<'a> Scheduler<'a> {
                 found: shelf("odd", budget.frontier)?,
                 carried: shelf("carried", 0)?,
             },
-            window: Window::new(budget.window)?,
+            window: Window::default(),
             output: Arena::new(2 * budget.wave)?,
             reader: Reader::start(budget.wave)?,
             writer: Writer::start(budget.log_buffer)?,
         })
     }
 
-    /// Rebuilds the state after the history's last ply. Gives what is open in each chunk.
-    pub fn restore(&mut self, history: &History, watch: &mut Watch) -> Result<Vec<ChunkTally>> {
-        self.restore_slices(history, |_| true, watch)
+    /// Makes the history's last ply the frontier, or nothing if that is not kept.
+    pub fn take_frontier(&mut self, history: &History) -> Result<()> {
+        history.shelve_last_ply(&mut self.shelves.frontier)
     }
 
-    fn restore_slices(
-        &mut self,
-        history: &History,
-        wanted: impl Fn(usize) -> bool,
-        watch: &mut Watch,
-    ) -> Result<Vec<ChunkTally>> {
-        let (layout, kernel) = (self.layout, self.kernel);
-        let room = parcel_room(largest_parcel());
-        let mut tallies = vec![ChunkTally::default(); layout.chunk_count()];
-        history.gather(self.budget.restoring(self.output.len() / room), wanted, |batch| {
-            let reopen = |((slice, history), out): (&(usize, Vec<&[u8]>), &mut [u8])| {
-                kernel.run(Reopen { slice: layout.slice(*slice), history, out })
-            };
-            let written: Vec<Written> =
-                batch.par_iter().zip(self.output.par_chunks_mut(room)).map(reopen).collect();
-            for (((slice, _), written), out) in
-                batch.iter().zip(written).zip(self.output.chunks(room))
-            {
-                self.shelves.open.put(
-                    &mut self.writer,
-                    *slice,
-                    &out[..written.length],
-                    written.cells,
-                )?;
-                add_tally(&mut tallies, layout, &layout.slice(*slice), &written);
-            }
-            watch(batch[0].0 as f64 / layout.slice_count() as f64)
-        })?;
-        self.shelves.open.end_round(&mut self.writer)?;
-        if history.ply() > 0 {
-            history.shelve_last_ply(&mut self.shelves.frontier)?;
-        }
-        Ok(tallies)
+    /// Whether the frontier is small enough to speed up a search for losses.
+    pub fn narrows(&self) -> bool {
+        loads::narrows(&self.shelves)
     }
 
-    /// Runs one ply, and gives what it found in each chunk. That also goes to the history if one
-    /// is given, whose ply must be ended before the next begins.
+    /// The size of the open positions' parcels.
+    pub fn open_bytes(&self) -> u64 {
+        self.shelves.open.total_length()
+    }
+
+    /// The bytes of them that lie in a spill file.
+    pub fn spilled_bytes(&self) -> u64 {
+        self.shelves.open.spilled()
+    }
+
+    /// Whether some of them are read from the open files. A ply then leaves them all as they are,
+    /// and must be followed by [`Scheduler::restore_into_files`] unless it found losses.
+    pub fn reads_open_files(&self) -> bool {
+        self.shelves.open.is_borrowing()
+    }
+
+    /// Runs one ply into the history, and gives what it found in each chunk. The history's ply must
+    /// be ended before the next begins.
     pub fn ply(
         &mut self,
         goal: Goal,
-        mut history: Option<&mut PlyWriter>,
+        history: &mut PlyWriter,
         watch: &mut Watch,
     ) -> Result<Vec<ChunkTally>> {
         let loads = loads::plan(
@@ -149,8 +138,9 @@ impl<'a> Scheduler<'a> {
             self.budget.groups,
         );
         let mut tallies = vec![ChunkTally::default(); self.layout.chunk_count()];
-        self.shelves.found.reset(history.as_ref().map(|ply| ply.file().clone()))?;
+        self.shelves.found.reset(vec![history.file().clone()])?;
         self.window.clear();
+        let rewrites_open = goal != Goal::Losses && !self.reads_open_files();
         for load in &loads {
             let done = self.layout.slices_of(self.layers[load.passes[0].layer].0).start;
             let sources = window::Sources {
@@ -167,13 +157,12 @@ impl<'a> Scheduler<'a> {
                 self.budget.wave,
                 &mut pause,
             )?;
-            self.sweep(goal, load, history.as_deref_mut(), &mut tallies, watch)?;
+            self.sweep(goal, rewrites_open, load, history, &mut tallies, watch)?;
             self.shelves.carried.end_round(&mut self.writer)?;
         }
-        if goal != Goal::Losses {
+        if rewrites_open {
             self.shelves.open.end_round(&mut self.writer)?;
         }
-        self.shelves.found.end_round(&mut self.writer)?;
         std::mem::swap(&mut self.shelves.frontier, &mut self.shelves.found);
         Ok(tallies)
     }

@@ -1,5 +1,7 @@
 //! Streams a load's slices through the kernel.
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 
 use super::loads::{Goal, Load, Pass, Role};
@@ -28,10 +30,6 @@ impl Sweep<'_> {
         ]
     }
 
-    fn rewrites_open(&self) -> bool {
-        self.pass.is_last && self.goal != Goal::Losses
-    }
-
     fn run(&self, kernel: Kernel, io: SliceIo, lost: &[u8]) -> [Written; 2] {
         let frontier = &self.frontier;
         match self.goal {
@@ -54,8 +52,9 @@ impl Scheduler<'_> {
     pub(super) fn sweep(
         &mut self,
         goal: Goal,
+        rewrites_open: bool,
         load: &Load,
-        mut history: Option<&mut PlyWriter>,
+        history: &mut PlyWriter,
         tallies: &mut [ChunkTally],
         watch: &mut Watch,
     ) -> Result<()> {
@@ -105,21 +104,22 @@ impl Scheduler<'_> {
                 &mut [&mut [u8]; 2],
             )| {
                 let read = |shelf: Option<_>| {
-                    shelf.map_or(&[][..], |shelf: &Shelf| shelf.parcel(slice, fetched))
+                    shelf.map_or(Ok(Cow::default()), |shelf: &Shelf| shelf.parcel(slice, fetched))
                 };
                 let [open, lost, carried] = sweep.inputs(shelves).map(read);
+                let (open, lost, carried) = (&*open?, &*lost?, &*carried?);
                 let io = SliceIo {
                     slice: layout.slice(slice),
                     neighbourhood: &layers[sweep.pass.layer].1,
                     open,
                     carried,
                     found_out,
-                    open_out: sweep.rewrites_open().then_some(open_out),
+                    open_out: (rewrites_open && sweep.pass.is_last).then_some(open_out),
                 };
-                sweep.run(*kernel, io, lost)
+                Ok(sweep.run(*kernel, io, lost))
             };
             let written: Vec<[Written; 2]> =
-                wave.par_iter().zip(&mut outs).with_max_len(1).map(run).collect();
+                wave.par_iter().zip(&mut outs).with_max_len(1).map(run).collect::<Result<_>>()?;
 
             for ((&(slice, sweep), [found, open]), [found_out, open_out]) in
                 wave.iter().zip(written).zip(outs)
@@ -130,14 +130,10 @@ impl Scheduler<'_> {
                     continue;
                 }
                 add_tally(tallies, layout, &layout.slice(slice), &found);
-                if let Some(history) = &mut history {
-                    let extent = history.append(writer, slice, parcel, found.cells)?;
-                    shelves.found.put_stored(slice, Some(parcel), found.cells, extent);
-                } else {
-                    shelves.found.put(writer, slice, parcel, found.cells)?;
-                }
-                if sweep.rewrites_open() {
-                    shelves.open.put(writer, slice, &open_out[..open.length], open.cells)?;
+                let entry = history.append(writer, slice, parcel, found.cells)?;
+                shelves.found.put_stored(slice, Some(parcel), entry);
+                if rewrites_open {
+                    shelves.open.put_next(writer, slice, &open_out[..open.length], open.cells)?;
                 }
             }
             watch(wave[0].0 as f64 / layout.slice_count() as f64)?;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Shelves;
 use super::loads::{Goal, Need, Pass, Role, ViewKey};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::index::{Cell, Layout};
 use crate::kernel::{BuildView, Kernel, View, ViewPart, ViewShape, Views};
 use crate::storage::{Arena, PAGE, Reader, batches};
@@ -19,6 +19,7 @@ pub(super) struct Sources<'a> {
     pub goal: Goal,
 }
 
+#[derive(Default)]
 pub(super) struct Window {
     memory: Arena,
     /// Where each view starts, in cells.
@@ -82,11 +83,14 @@ impl Window {
         for wave in waves {
             let fetched = feed.next_batch()?;
             let wave: Vec<_> = tasks.by_ref().take(wave.len()).collect();
-            wave.into_par_iter().with_max_len(1).for_each(|(shelf, slice, symmetry, part)| {
-                let parcel = shelf.parcel(slice, fetched);
-                let (slice, is_in_play_only) = (layout.slice(slice), goal == Goal::Reached);
-                kernel.run(BuildView { slice, symmetry, parcel, is_in_play_only, part });
-            });
+            wave.into_par_iter().with_max_len(1).try_for_each(
+                |(shelf, slice, symmetry, part)| {
+                    let parcel = &shelf.parcel(slice, fetched)?;
+                    let (slice, is_in_play_only) = (layout.slice(slice), goal == Goal::Reached);
+                    kernel.run(BuildView { slice, symmetry, parcel, is_in_play_only, part });
+                    Ok::<_, Error>(())
+                },
+            )?;
             pause()?;
         }
         Ok(())

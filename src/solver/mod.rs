@@ -1,21 +1,40 @@
-//! A whole solve: from an empty or half-done directory to a finished table.
+//! A whole solve: from an empty or half-done directory to a finished table or result.
 
+mod budgets;
+mod chunk_store;
+mod clock;
 mod estimate;
-mod finish;
+mod fold;
+mod folded;
+mod held;
+mod open_store;
 mod options;
 mod plan;
 mod progress;
-mod run;
+mod questions;
+mod repair;
 mod session;
+mod settings;
 mod snapshot;
+mod solve;
+mod summary;
+mod tries;
 
 #[cfg(test)]
 mod tests;
 
+pub(crate) use budgets::within;
+pub(crate) use estimate::{Model, Sizes};
+pub(crate) use folded::Folded;
+pub(crate) use held::{Unfinished, held_variant};
+pub use held::{board_in, rules_in};
+pub(crate) use open_store::OpenStore;
 pub use options::Solver;
 pub use plan::Plan;
 pub(crate) use progress::Reporter;
 pub use progress::{Event, Phase, Progress};
-pub use run::Summary;
-pub(crate) use snapshot::{Snapshot, held_variant};
-pub use snapshot::{board_in, rules_in};
+pub(crate) use repair::{Health, mend_table};
+pub(crate) use session::{Session, Setup, State};
+pub(crate) use settings::Settings;
+pub(crate) use snapshot::Snapshot;
+pub use summary::Summary;

@@ -5,18 +5,19 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::index::Layout;
 use crate::kernel::Kernel;
 use crate::limits::Limits;
-use crate::rules::{Board, Rules};
+use crate::rules::{Board, Position, Rules};
 use crate::scheduler::Budget;
 use crate::storage::{Directory, Disk};
 use crate::table::Table;
 
 /// Sets up a solve; [`Solver::run`] starts or resumes it.
 ///
-/// Only the board and the rules affect the table. A run may resume with any other option changed.
+/// Only the board and the rules affect the table. A resumed run keeps the budgets and the
+/// mode that it was given; any other option may change, and so may the budgets.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Solver {
@@ -24,7 +25,12 @@ pub struct Solver {
     pub(crate) board: Option<Board>,
     pub(crate) rules: Option<Rules>,
     pub(crate) limits: Limits,
+    pub(crate) disk: Option<u64>,
+    no_table: bool,
+    pub(crate) asked: Vec<Position>,
     pub(crate) kernel: Kernel,
+    /// Tests shrink the buffers with this.
+    pub(crate) adjust: fn(&Layout, Budget) -> Budget,
     pub(crate) checkpoint_every: Duration,
     uncached: bool,
     pub(crate) restart: bool,
@@ -39,7 +45,11 @@ impl Solver {
             board: None,
             rules: None,
             limits: Limits::new(),
+            disk: None,
+            no_table: false,
+            asked: Vec::new(),
             kernel: Kernel::fastest(),
+            adjust: |_, budget| budget,
             checkpoint_every: Duration::from_secs(10),
             uncached: false,
             restart: false,
@@ -61,6 +71,23 @@ impl Solver {
     /// default is half of what is available.
     pub fn memory(self, bytes: u64) -> Solver {
         Solver { limits: self.limits.memory(bytes), ..self }
+    }
+
+    /// The most bytes that the directory may ever hold. The default is what is free, less a margin.
+    pub fn disk(self, bytes: u64) -> Solver {
+        Solver { disk: Some(bytes), ..self }
+    }
+
+    /// Makes no table, and so needs far less disk. [`Answers`](crate::Answers) then has the counts,
+    /// and the values of the start, of its moves and of the positions [asked](Solver::ask).
+    pub fn no_table(self, no_table: bool) -> Solver {
+        Solver { no_table, ..self }
+    }
+
+    /// Up to 100,000 positions whose values are wanted from a solve without a table, which this
+    /// implies. A run cannot resume with others.
+    pub fn ask(self, positions: impl IntoIterator<Item = Position>) -> Solver {
+        Solver { asked: positions.into_iter().collect(), ..self }
     }
 
     /// The most threads that compute; a small budget allows fewer. The default is one for each core.
@@ -93,14 +120,19 @@ impl Solver {
         Solver { restart, ..self }
     }
 
-    /// Whether to refuse a run that clearly will not fit the disk. The default is to refuse.
+    /// Whether to keep within the free space, and refuse a run that will not fit it. The default is
+    /// to. A budget given with [`Solver::disk`] holds either way.
     pub fn check_disk_space(self, check: bool) -> Solver {
         Solver { checks_disk_space: check, ..self }
     }
 
-    /// Stops with [`Error::Cancelled`] soon after the flag is set, keeping the completed plies.
+    /// Stops with [`Error::Cancelled`](crate::Error::Cancelled) soon after the flag is set, keeping the completed plies.
     pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Solver {
         Solver { limits: self.limits.cancel_on(flag), ..self }
+    }
+
+    pub(crate) fn keeps_table(&self) -> bool {
+        !self.no_table && self.asked.is_empty()
     }
 
     pub(crate) fn limits(&self) -> Limits {
@@ -116,17 +148,5 @@ impl Solver {
         let table = Table::open_in(self.directory())?;
         table.layout.variant().check_is(table.dir(), self.board, self.rules)?;
         Ok(table)
-    }
-
-    /// Checks the options that bear on computing, and shares out the memory.
-    pub(crate) fn budget(&self, layout: &Layout) -> Result<Budget> {
-        if !Kernel::available().any(|kernel| kernel == self.kernel) {
-            return Err(Error::InvalidArgument(format!(
-                "this processor cannot run the {} kernel; use {}",
-                self.kernel,
-                Kernel::fastest()
-            )));
-        }
-        Ok(Budget::new(layout, self.limits.allow(Budget::needs(layout))?))
     }
 }

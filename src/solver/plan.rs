@@ -2,17 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Solver;
-use super::estimate::Estimate;
+use super::budgets::available_disk;
+use super::estimate::{Model, Sizes};
+use super::questions::BYTES_PER_QUESTION;
+use super::{Reporter, Solver};
 use crate::error::{Error, Result};
 use crate::index::Layout;
-use crate::kernel::Kernel;
+use crate::kernel::Direction;
 use crate::rules::{Board, Rules, Variant};
 use crate::scheduler::Budget;
-use crate::storage::Directory;
-
-/// A run clearly will not fit when the disk has less than this share of the estimate.
-const CLEARLY_TOO_LITTLE: f64 = 0.85;
 
 /// The size of a solve, and estimates of its cost. Sizes are in bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +21,9 @@ pub struct Plan {
     /// The rules.
     #[serde(default)]
     pub rules: Rules,
+    /// Whether the solve makes a table.
+    #[serde(default)]
+    pub keeps_table: bool,
     /// All placements with Sente to move.
     pub positions: u64,
     /// Those in the chunks; the rest are mirror images, or decided by the lions' squares.
@@ -37,64 +38,85 @@ pub struct Plan {
     pub memory: u64,
     /// The threads that they assume.
     pub threads: usize,
-    /// The most disk space in use at one time.
+    /// The least disk budget that works in that memory.
+    #[serde(default)]
+    pub least_disk: u64,
+    /// The time within that budget.
+    #[serde(default)]
+    pub seconds_at_least_disk: f64,
+    /// A budget beyond which more disk saves no time.
+    #[serde(default)]
+    pub comfortable_disk: u64,
+    /// The time within that budget.
+    #[serde(default)]
+    pub seconds_at_comfortable_disk: f64,
+    /// What the directory's disk has room for, less a margin.
+    #[serde(default)]
+    pub available_disk: u64,
+    /// The most disk space in use at one time, within the budget that the solve would have.
     pub estimated_peak_disk: u64,
-    /// The finished table.
+    /// The finished table, or 0 if none is kept.
     pub estimated_table_bytes: u64,
     /// All bytes written.
     pub estimated_bytes_written: u64,
     /// The time, on a recent processor and an SSD.
     pub estimated_seconds: f64,
-    /// False if the directory's disk is clearly too small, so that [`Solver::run`] would refuse.
+    /// False if the directory's disk is too small, so that [`Solver::run`] would refuse.
     pub fits_disk: bool,
 }
 
 impl Solver {
     /// Sizes up the solve, without running it or changing the directory.
     pub fn plan(&self) -> Result<Plan> {
-        let layout = Layout::stored(match self.board {
+        let dir = self.directory();
+        let layout = &Layout::stored(match self.board {
             Some(board) => Variant { board, rules: self.rules.unwrap_or_default() },
-            None => self.variant_for(&self.directory())?,
+            None => self.variant_for(&dir)?,
         });
-        let plan = Plan::new(&layout, &self.budget(&layout)?, self.kernel);
-        match plan.check_fits(&self.directory()) {
-            Err(Error::DiskTooSmall { .. }) => Ok(Plan { fits_disk: false, ..plan }),
-            checked => checked.map(|()| plan),
+        let (questions, mut ignore) = (self.asked.len(), drop);
+        let extra = questions as u64 * BYTES_PER_QUESTION;
+        let budget = &self.memory_budget(
+            layout,
+            extra,
+            None,
+            &mut Reporter::new(&mut ignore, self.limits.cancel_flag()),
+        )?;
+        let sizes = &Sizes::new(layout, Direction::Backward, dir.allocation_unit()?, questions);
+        let model =
+            Model { layout, sizes, budget, kernel: self.kernel, keeps_table: self.keeps_table() };
+        let (least_disk, comfortable_disk) = (model.least_disk(), model.comfortable_disk());
+        if let Some(given) = self.disk.filter(|&given| given < least_disk) {
+            return Err(Error::DiskBudgetTooSmall { given, least: least_disk });
         }
-    }
-}
-
-impl Plan {
-    pub(super) fn new(layout: &Layout, budget: &Budget, kernel: Kernel) -> Plan {
-        let estimate = Estimate::new(layout, budget, kernel);
-        Plan {
+        // Another board's files would not make way for this one.
+        let is_own = self.variant_for(&dir).is_ok_and(|held| held == layout.variant());
+        let available_disk =
+            available_disk(if is_own { dir.usage()? } else { 0 }, dir.free_space()?);
+        let fits_disk = least_disk <= available_disk;
+        let cost =
+            model.cost(self.disk.unwrap_or(if fits_disk { available_disk } else { u64::MAX }));
+        let rounded = |seconds: f64| (seconds * 10.0).round() / 10.0;
+        Ok(Plan {
             board: layout.board(),
             rules: layout.rules(),
+            keeps_table: model.keeps_table,
             positions: layout.positions_on_board(),
             stored_positions: layout.lion_pairs().len() as u64 * layout.positions_per_pair(),
             chunks: layout.chunk_count() as u64,
-            least_memory: Budget::least(layout),
+            least_memory: Budget::least(layout) + extra,
             comfortable_memory: Budget::comfortable(layout),
             memory: budget.total,
             threads: budget.threads,
-            estimated_peak_disk: estimate.peak_disk as u64,
-            estimated_table_bytes: estimate.table as u64,
-            estimated_bytes_written: estimate.written as u64,
-            estimated_seconds: (estimate.seconds * 10.0).round() / 10.0,
-            fits_disk: true,
-        }
-    }
-
-    /// What the solver has already written there counts as room.
-    pub(super) fn check_fits(&self, dir: &Directory) -> Result<()> {
-        let free = dir.free_space()?;
-        let needed =
-            self.estimated_peak_disk.saturating_sub(dir.work_bytes()? + dir.chunk_bytes()?);
-        if (free as f64)
-            < needed as f64 - (1.0 - CLEARLY_TOO_LITTLE) * self.estimated_peak_disk as f64
-        {
-            return Err(Error::DiskTooSmall { dir: dir.root().to_owned(), needed, free });
-        }
-        Ok(())
+            least_disk,
+            seconds_at_least_disk: rounded(model.cost(least_disk).seconds),
+            comfortable_disk,
+            seconds_at_comfortable_disk: rounded(model.cost(comfortable_disk).seconds),
+            available_disk,
+            estimated_peak_disk: cost.peak_disk,
+            estimated_table_bytes: if model.keeps_table { sizes.table() } else { 0 },
+            estimated_bytes_written: cost.written,
+            estimated_seconds: rounded(cost.seconds),
+            fits_disk,
+        })
     }
 }

@@ -25,11 +25,13 @@ pub enum Phase {
     Writing,
     /// Finding the reachable positions.
     Reaching,
+    /// Folding the history into the stored state, before the end.
+    Folding,
 }
 
 impl fmt::Display for Phase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["checking", "solving", "writing", "reaching"][*self as usize])
+        f.pad(["checking", "solving", "writing", "reaching", "folding"][*self as usize])
     }
 }
 
@@ -56,10 +58,15 @@ pub enum Event {
         /// The last ply that it keeps.
         ply: u16,
     },
-    /// A file is damaged, and what it held will be computed again.
+    /// A file is damaged, and what it held will be rebuilt or computed again.
     Repairing {
         /// Names the file and the damage.
         damage: String,
+    },
+    /// Something that its user should know, such as which settings a resumed run keeps.
+    Notice {
+        /// One sentence.
+        text: String,
     },
     /// Every ply up to this one would now survive a power cut.
     Checkpoint {
@@ -83,6 +90,11 @@ impl<'a> Reporter<'a> {
         cancel: &'a AtomicBool,
     ) -> Reporter<'a> {
         Reporter { observer, cancel, last_report: None }
+    }
+
+    /// The same reporter, for a shorter while.
+    pub fn reborrow(&mut self) -> Reporter<'_> {
+        Reporter { observer: self.observer, cancel: self.cancel, last_report: self.last_report }
     }
 
     pub fn send(&mut self, event: Event) {

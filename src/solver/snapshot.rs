@@ -1,6 +1,5 @@
 //! Where a run stands, as written for `status` and for the next run.
 
-use std::path::Path;
 use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
@@ -8,13 +7,13 @@ use serde::{Deserialize, Serialize};
 use super::Phase;
 use crate::error::{Error, Result};
 use crate::index::Layout;
-use crate::rules::{Board, Rules, Variant};
+use crate::rules::Variant;
 use crate::storage::sealed::{self, Payload};
-use crate::storage::{Directory, Disk, History};
-use crate::table::{Ledger, Manifest, variant_of_chunks};
+use crate::storage::{Directory, Format1Work, Run};
+use crate::table::Ledger;
 
 /// The content of both the checkpoint, which is synced, and the progress file, which is not.
-/// Resuming needs neither: the history alone says what is done.
+/// Resuming needs neither: the last fold and the history say what is done.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Snapshot {
     pub phase: Phase,
@@ -29,6 +28,8 @@ pub(crate) struct Snapshot {
     pub ledger: Ledger,
     /// When it was taken, in milliseconds since 1970; 0 if that is not known.
     pub taken_at: u64,
+    /// 0 if that is not known.
+    pub disk_budget: u64,
 }
 
 impl Payload for Snapshot {
@@ -52,18 +53,26 @@ impl Snapshot {
             resident: 0,
             ledger: Ledger::new(layout),
             taken_at: 0,
+            disk_budget: 0,
         }
     }
 
-    /// The later of the two files, leaving out any that is damaged.
-    pub fn latest(dir: &Directory) -> Result<Option<(Variant, Snapshot)>> {
-        let read = |path| unless_damaged(sealed::read::<Snapshot>(&dir.disk, path));
-        let (checkpoint, progress) = (dir.checkpoint(), dir.progress());
-        let both = [read(&checkpoint)?, read(&progress)?].into_iter().flatten();
-        let both = both.map(|file| (file.variant, file.payload));
-        let sound =
-            both.filter(|(variant, snapshot)| snapshot.ledger.fits(&Layout::stored(*variant)));
-        Ok(sound.max_by_key(|(_, snapshot)| snapshot.microseconds))
+    /// The latest of a run's files, leaving out any that is damaged. Its ledger is not checked.
+    pub fn latest(
+        dir: &Directory,
+        run: Option<&Run>,
+        has_format_1_work: bool,
+    ) -> Result<Option<(Variant, Snapshot)>> {
+        let own = run.map(|run| [run.checkpoint(), run.progress()]);
+        let older = has_format_1_work.then(|| Format1Work(dir).snapshots());
+        let mut sound = Vec::new();
+        for path in older.into_iter().chain(own).flatten() {
+            match sealed::read::<Snapshot>(&dir.disk, &path) {
+                Err(Error::Damaged { .. }) => {}
+                file => sound.extend(file?.map(|file| (file.variant, file.payload))),
+            }
+        }
+        Ok(sound.into_iter().max_by_key(|(_, snapshot)| snapshot.microseconds))
     }
 
     pub fn stamp(&mut self) {
@@ -82,37 +91,5 @@ impl Snapshot {
         (0.002..=1.0)
             .contains(&self.share_done)
             .then(|| spent * (1.0 - self.share_done) / self.share_done)
-    }
-}
-
-/// The board that a directory holds, finished or not.
-pub fn board_in(dir: impl AsRef<Path>) -> Result<Option<Board>> {
-    Ok(held_variant(&Directory::new(Disk::real(false), dir.as_ref()))?.map(|held| held.board))
-}
-
-/// The rules that a directory holds, finished or not.
-pub fn rules_in(dir: impl AsRef<Path>) -> Result<Option<Rules>> {
-    Ok(held_variant(&Directory::new(Disk::real(false), dir.as_ref()))?.map(|held| held.rules))
-}
-
-/// Every kind of file names the board, so losing some does not lose that.
-pub(crate) fn held_variant(dir: &Directory) -> Result<Option<Variant>> {
-    if !dir.has_data()? {
-        return Ok(None);
-    }
-    type Way = fn(&Directory) -> Result<Option<Variant>>;
-    let ways: [Way; 4] = [
-        |dir| Ok(Manifest::read(dir)?.map(|(layout, _)| layout.variant())),
-        |dir| Ok(Snapshot::latest(dir)?.map(|(variant, _)| variant)),
-        History::variant_of,
-        variant_of_chunks,
-    ];
-    ways.iter().find_map(|way| unless_damaged(way(dir)).transpose()).transpose()
-}
-
-fn unless_damaged<T>(result: Result<Option<T>>) -> Result<Option<T>> {
-    match result {
-        Err(Error::Damaged { .. }) => Ok(None),
-        result => result,
     }
 }

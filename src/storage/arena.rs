@@ -40,3 +40,14 @@ impl DerefMut for Arena {
         self.0.as_deref_mut().unwrap_or_default()
     }
 }
+
+/// Gives the heap's free pages back to the system, so that the next phase's buffers have the whole
+/// budget. Only glibc keeps them unasked.
+#[allow(unsafe_code, reason = "no safe interface makes this call")]
+pub(crate) fn release_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes no pointer, and touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

@@ -1,28 +1,17 @@
-//! The names in a solver's directory, its lock, and which files are the solver's to delete.
+//! A solver's directory: its finished files, its lock, and its room on the disk.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::Disk;
 use super::disk::unless_missing;
-use super::file_system::{Lock, STAGED_LETTERS, STAGED_SUFFIX, is_forbidden};
+use super::file_system::{Lock, is_forbidden};
+use super::names::{self, CHUNKS, Job, LOCK, MANIFEST, PARITY, REACHABLE, RESULT, WORK};
+use super::{Disk, Space};
 use crate::error::{Error, Result};
 use crate::index::Chunk;
-use crate::rules::{Board, Rules, Square};
-
-const LOCK: &str = "dobutsu.lock";
-const MANIFEST: &str = "table.dbs";
-const REACHABLE: &str = "reachable.dbs";
-const CHUNKS: &str = "chunks";
-const WORK: &str = "work";
-const CHECKPOINT: &str = "checkpoint.dbs";
-const PROGRESS: &str = "progress.dbs";
-const HISTORY: &str = "history.dbs";
-const SPILL: &str = "spill-";
-
-/// What systems and file managers put into directories that their users think empty.
-const CLUTTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"];
+use crate::rules::{Board, Rules};
 
 /// Where a board's table is kept unless the user names a directory: a folder in their data
 /// directory, such as `~/.local/share/dobutsu/4x3`.
@@ -58,6 +47,14 @@ impl Directory {
         self.root.join(MANIFEST)
     }
 
+    pub fn parity(&self) -> PathBuf {
+        self.root.join(PARITY)
+    }
+
+    pub fn result(&self) -> PathBuf {
+        self.root.join(RESULT)
+    }
+
     pub fn reachable(&self) -> PathBuf {
         self.root.join(REACHABLE)
     }
@@ -74,51 +71,54 @@ impl Directory {
         self.root.join(WORK)
     }
 
-    pub fn checkpoint(&self) -> PathBuf {
-        self.work().join(CHECKPOINT)
+    /// Whether there are finished files here, or some of them.
+    pub fn has_finished_files(&self) -> Result<bool> {
+        let is_finished = |name: &String| names::is_finished(name) && !names::is_staged(name);
+        Ok(self.has_chunks()? || self.names()?.iter().any(is_finished))
     }
 
-    pub fn progress(&self) -> PathBuf {
-        self.work().join(PROGRESS)
+    /// Whether a solve has ended here, with a manifest or a result.
+    pub fn is_finished(&self) -> Result<bool> {
+        Ok(self.names()?.iter().any(|name| [MANIFEST, RESULT].contains(&name.as_str())))
     }
 
-    pub fn history(&self) -> PathBuf {
-        self.work().join(HISTORY)
+    pub fn has_result(&self) -> Result<bool> {
+        Ok(self.names()?.iter().any(|name| name == RESULT))
     }
 
-    pub fn spill(&self, shelf: &str, generation: u32) -> PathBuf {
-        self.work().join(format!("{SPILL}{shelf}-{generation}.dbs"))
+    pub fn has_chunks(&self) -> Result<bool> {
+        Ok(self.names_in(CHUNKS)?.is_some_and(|all| all.iter().any(|name| names::is_chunk(name))))
     }
 
-    /// Whether the solver has data here, whole or not.
-    pub fn has_data(&self) -> Result<bool> {
-        let holds = |folder, is_ours: fn(&str) -> bool| -> Result<bool> {
-            Ok(self.names_in(folder)?.is_some_and(|names| names.iter().any(|name| is_ours(name))))
-        };
-        // The manifest is looked for last: a solve that is ending writes it before it clears up.
-        Ok(holds(WORK, is_work)?
-            || holds(CHUNKS, is_chunk)?
-            || self.names()?.iter().any(|name| name == MANIFEST))
+    /// Whether a solver has ever taken the directory.
+    pub(super) fn has_lock_file(&self) -> Result<bool> {
+        Ok(self.names()?.iter().any(|name| name == LOCK))
     }
 
-    /// Refuses a directory that holds only someone else's files.
+    /// Refuses a directory that holds someone else's files. Call it when it holds no run.
     pub fn check_not_foreign(&self) -> Result<()> {
-        let mut names = self.names()?;
-        if names.iter().any(|name| name == LOCK) || self.has_data()? {
+        if self.has_lock_file()? || self.has_finished_files()? {
             return Ok(());
         }
-        // An early power cut can keep the work folder, still empty, and lose the lock.
-        let is_work_empty = self.names_in(WORK)?.is_some_and(|names| names.is_empty());
-        names.retain(|name| !(CLUTTER.contains(&name.as_str()) || name == WORK && is_work_empty));
-        let example = names.into_iter().min();
-        example.map_or(Ok(()), |example| {
-            Err(Error::ForeignDirectory { dir: self.root.clone(), example })
-        })
+        // `work` may be a link that was made for the solve, or be left by an early power cut.
+        let is_work_ours = self.is_work_elsewhere()
+            || self
+                .names_in(WORK)?
+                .is_some_and(|all| all.iter().all(|name| Job::of(name).is_some()));
+        let is_harmless = |name: &String| {
+            names::is_clutter(name)
+                || Job::of_marker(name).is_some()
+                || name == WORK && is_work_ours
+        };
+        match self.names()?.into_iter().filter(|name| !is_harmless(name)).min() {
+            Some(example) => Err(Error::ForeignDirectory { dir: self.root.clone(), example }),
+            None => Ok(()),
+        }
     }
 
     /// Makes the directory and takes its lock. The system frees the lock when its holder dies.
     pub fn lock(&self) -> Result<Lock> {
-        self.disk.system.create_dir(&self.root).map_err(Error::io("create", &self.root))?;
+        self.make(&self.root)?;
         let path = self.root.join(LOCK);
         // A status query holds the lock for an instant, which must not turn a solve away.
         for _ in 0..20 {
@@ -129,7 +129,10 @@ impl Directory {
             }
             std::thread::sleep(Duration::from_millis(5));
         }
-        Err(Error::Busy { dir: self.root.clone() })
+        let (dir, names) = (self.root.clone(), self.names()?);
+        let has = |job| names.iter().any(|name| Job::of_marker(name) == Some(job));
+        let is_reaching = has(Job::Reach) && !has(Job::Solve);
+        Err(if is_reaching { Error::BusyReaching { dir } } else { Error::Busy { dir } })
     }
 
     pub fn is_locked(&self) -> Result<bool> {
@@ -141,7 +144,7 @@ impl Directory {
     /// Makes a folder, and the whole path to it durable: an earlier run may have made any part
     /// of that path and died before syncing it.
     pub fn create(&self, folder: &Path) -> Result<()> {
-        self.disk.system.create_dir(folder).map_err(Error::io("create", folder))?;
+        self.make(folder)?;
         folder.ancestors().skip(1).try_for_each(|parent| {
             match self.disk.sync_dir(or_current(parent)) {
                 // A user may own a directory and have no rights to those above it.
@@ -153,126 +156,142 @@ impl Directory {
 
     /// The free space where the directory is, or will be.
     pub fn free_space(&self) -> Result<u64> {
-        let mut places = self.root.ancestors().chain([Path::new(".")]);
-        let found =
-            places.find_map(|place| unless_missing(self.disk.system.free_space(place)).transpose());
-        found.unwrap_or(Ok(0)).map_err(Error::io("measure the free space of", &self.root))
+        self.measure("measure the free space of", |place| self.disk.system.free_space(place))
     }
 
-    /// The size of the solver's working files.
-    pub fn work_bytes(&self) -> Result<u64> {
-        self.bytes_in(&self.work(), is_work)
+    /// The multiple in which its disk gives room to files.
+    pub fn allocation_unit(&self) -> Result<u64> {
+        self.measure("measure the disk of", |place| self.disk.system.allocation_unit(place))
     }
 
-    /// The size of the chunk files written so far.
-    pub fn chunk_bytes(&self) -> Result<u64> {
-        self.bytes_in(&self.chunks(), is_chunk)
-    }
-
-    /// Removes what an interrupted run leaves that no later run reads.
-    pub fn remove_leftovers(&self) -> Result<()> {
-        let is_staged = |name: &str| name.ends_with(STAGED_SUFFIX);
-        self.remove_from(&self.root, |name| is_finished(name) && is_staged(name))?;
-        self.remove_from(&self.chunks(), |name| is_chunk(name) && is_staged(name))?;
-        self.remove_from(&self.work(), |name| is_work(name) && (is_staged(name) || is_spill(name)))
-    }
-
-    /// Removes the working files. In this order, no record outlives a later one or the history
-    /// that it describes.
-    pub fn remove_work(&self) -> Result<()> {
-        if self.names()?.iter().all(|name| name != WORK) {
-            return Ok(());
+    /// The room that it takes, as `du` counts it, with its chunks and its runs wherever they are.
+    pub fn usage(&self) -> Result<u64> {
+        let (system, names) = (&self.disk.system, self.names()?);
+        let mut folders = vec![self.root.clone()];
+        folders.extend(Some(self.chunks()).filter(|chunks| system.is_link(chunks)));
+        if system.is_link(&self.work()) {
+            let runs = names.iter().filter(|name| Job::of_marker(name).is_some());
+            folders.extend(runs.map(|marker| self.work().join(marker).with_extension("")));
         }
-        self.disk.remove(&self.progress())?;
-        self.disk.remove(&self.checkpoint())?;
-        self.clear(&self.work(), is_work)
+        // The dot follows a link.
+        Ok(folders.iter().map(|folder| system.usage(&folder.join("."))).sum())
     }
 
-    /// Removes all that the solver wrote. The manifest goes first, so that no table is ever
-    /// half there.
-    pub fn remove_all(&self) -> Result<()> {
-        self.remove_from(&self.root, is_finished)?;
+    /// The part of that which a solve cannot use: the reachable set, and other people's files.
+    pub fn foreign_usage(&self) -> Result<u64> {
+        let is_solves = |name: &String| {
+            [CHUNKS, WORK, MANIFEST, PARITY].contains(&name.as_str())
+                || names::is_staged(name)
+                || Job::of_marker(name).is_some()
+        };
+        let others = self.names()?.into_iter().filter(|name| !is_solves(name));
+        Ok(others.map(|name| self.disk.system.usage(&self.root.join(name))).sum())
+    }
+
+    /// The same directory, in which no write may break this budget.
+    pub fn within(&self, space: Space) -> Result<Directory> {
+        let mut dir = self.clone();
+        dir.disk.space = Some(Arc::new(space));
+        dir.recount().map(|()| dir)
+    }
+
+    pub fn space(&self) -> Option<&Space> {
+        self.disk.space.as_deref()
+    }
+
+    /// Measures the room in use again. Staged files that were given up are counted until then.
+    pub fn recount(&self) -> Result<()> {
+        self.space().map_or(Ok(()), |space| self.usage().map(|used| space.reset(used)))
+    }
+
+    /// Removes the staged files that an interrupted run leaves.
+    pub fn remove_staged(&self) -> Result<()> {
+        let is_ours = |name: &str| names::is_finished(name) || Job::of_marker(name).is_some();
+        self.remove_from(&self.root, |name| is_ours(name) && names::is_staged(name))?;
+        self.remove_from(&self.chunks(), |name| names::is_chunk(name) && names::is_staged(name))
+    }
+
+    /// Removes the table or the result. The manifest goes first, so that no table is ever half there.
+    pub fn remove_finished(&self) -> Result<()> {
+        self.remove_from(&self.root, names::is_finished)?;
         self.disk.sync_dir(&self.root)?;
-        self.clear(&self.chunks(), is_chunk)?;
-        self.remove_work()
+        self.clear(&self.chunks(), names::is_chunk)
     }
 
-    fn names(&self) -> Result<Vec<String>> {
-        self.disk.list(&self.root).map_err(|error| match error {
+    pub(super) fn is_work_elsewhere(&self) -> bool {
+        self.disk.system.is_link(&self.work()) || self.disk.system.is_mount_point(&self.work())
+    }
+
+    pub(super) fn names(&self) -> Result<Vec<String>> {
+        let names = self.disk.list(&self.root).map_err(|error| match error {
             Error::Io { cause, .. } if cause.kind() == ErrorKind::NotADirectory => {
-                Error::InvalidArgument(format!(
-                    "{} is a file; name a directory",
-                    self.root.display()
-                ))
+                let root = self.root.display();
+                Error::InvalidArgument(format!("{root} is a file; name a directory"))
             }
             error => error,
-        })
+        })?;
+        if names.is_empty() {
+            self.check_links(&self.root)?;
+        }
+        Ok(names)
     }
 
     /// The names in one of the solver's folders, unless a plain file has its name.
-    fn names_in(&self, folder: &str) -> Result<Option<Vec<String>>> {
+    pub(super) fn names_in(&self, folder: &str) -> Result<Option<Vec<String>>> {
         match self.disk.list(&self.root.join(folder)) {
             Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::NotADirectory => Ok(None),
             names => names.map(Some),
         }
     }
 
-    fn bytes_in(&self, folder: &Path, is_ours: fn(&str) -> bool) -> Result<u64> {
-        let names = self.disk.list(folder)?.into_iter().filter(|name| is_ours(name));
-        // A running solver may delete a file between the listing and the look at it.
-        names.map(|name| self.disk.open(&folder.join(name))?.map_or(Ok(0), |file| file.len())).sum()
-    }
-
-    fn remove_from(&self, folder: &Path, chosen: impl Fn(&str) -> bool) -> Result<()> {
+    pub(super) fn remove_from(&self, folder: &Path, chosen: impl Fn(&str) -> bool) -> Result<()> {
         let mut names = self.disk.list(folder)?.into_iter().filter(|name| chosen(name));
         names.try_for_each(|name| self.disk.remove(&folder.join(name)))
     }
 
     /// Removes the solver's files from a folder, and the folder too unless it is the user's: one
     /// that holds other files, a link or a mount point.
-    fn clear(&self, folder: &Path, is_ours: fn(&str) -> bool) -> Result<()> {
+    pub(super) fn clear(&self, folder: &Path, is_ours: impl Fn(&str) -> bool) -> Result<()> {
         use ErrorKind::{DirectoryNotEmpty, NotADirectory, ResourceBusy};
         self.remove_from(folder, is_ours)?;
-        match unless_missing(self.disk.system.remove_empty_dir(folder)) {
+        // Windows would remove the link itself.
+        let removal = match self.disk.system.is_link(folder) {
+            true => Err(NotADirectory.into()),
+            false => self.disk.system.remove_empty_dir(folder),
+        };
+        match unless_missing(removal) {
             Err(cause)
                 if matches!(cause.kind(), DirectoryNotEmpty | NotADirectory | ResourceBusy) =>
             {
                 // Or a power cut could bring discarded files back among new ones.
-                self.disk.sync_dir(folder)
+                self.check_links(folder).and_then(|()| self.disk.sync_dir(folder))
             }
             result => result.map(drop).map_err(Error::io("remove", folder)),
         }
+    }
+
+    /// Fails if the way to a path is a link to nothing, as to a disk that is not plugged in.
+    pub(super) fn check_links(&self, path: &Path) -> Result<()> {
+        let Some((link, target)) = self.disk.system.broken_link(path) else { return Ok(()) };
+        let cause =
+            format!("it leads to {}, which is missing; is its disk plugged in?", target.display());
+        Err(Error::io("follow the link", &link)(io::Error::new(ErrorKind::NotFound, cause)))
+    }
+
+    fn make(&self, folder: &Path) -> Result<()> {
+        self.disk.check_guard()?;
+        self.check_links(folder)?;
+        self.disk.system.create_dir(folder).map_err(Error::io("create", folder))
+    }
+
+    /// Asks about the directory, or about the nearest one above it that exists.
+    fn measure(&self, action: &'static str, ask: impl Fn(&Path) -> io::Result<u64>) -> Result<u64> {
+        let mut places = self.root.ancestors().chain([Path::new(".")]);
+        let found = places.find_map(|place| unless_missing(ask(place)).transpose());
+        found.unwrap_or(Ok(0)).map_err(Error::io(action, &self.root))
     }
 }
 
 fn or_current(path: &Path) -> &Path {
     if path.as_os_str().is_empty() { Path::new(".") } else { path }
-}
-
-/// The name that a file has, or will have once published.
-fn published(name: &str) -> &str {
-    let staged = name.strip_suffix(STAGED_SUFFIX).and_then(|name| name.rsplit_once('.'));
-    staged.filter(|(_, letters)| letters.len() == STAGED_LETTERS).map_or(name, |(real, _)| real)
-}
-
-fn is_finished(name: &str) -> bool {
-    [MANIFEST, REACHABLE].contains(&published(name))
-}
-
-fn is_work(name: &str) -> bool {
-    let name = published(name);
-    [CHECKPOINT, PROGRESS, HISTORY].contains(&name) || is_spill(name)
-}
-
-fn is_spill(name: &str) -> bool {
-    let middle = name.strip_prefix(SPILL).and_then(|name| name.strip_suffix(".dbs"));
-    let parts = middle.and_then(|middle| middle.split_once('-'));
-    parts.is_some_and(|(_shelf, generation)| generation.parse::<u32>().is_ok())
-}
-
-fn is_chunk(name: &str) -> bool {
-    let parts: Vec<&str> = published(name).split(['-', '.']).collect();
-    let is_square = |text: &str| text.parse::<Square>().is_ok();
-    matches!(parts[..], [mover, waiter, hand, "dbs"] if is_square(mover) && is_square(waiter)
-        && matches!(hand.as_bytes(), [b'c', b'0'..=b'2', b'g', b'0'..=b'2', b'e', b'0'..=b'2']))
 }

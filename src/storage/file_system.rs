@@ -2,13 +2,15 @@
 
 use std::io::{self, ErrorKind};
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// How a file is opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
     /// An existing file, to read.
     Read,
+    /// An existing file, to read in whole, aligned pages.
+    Pages,
     /// To read and write in whole, aligned pages. It is created if missing.
     Log,
     /// A new file under a temporary name, which takes its real one when published.
@@ -38,6 +40,29 @@ pub(crate) trait FileSystem: Send + Sync {
     fn try_lock(&self, path: &Path) -> io::Result<Option<Lock>>;
     fn is_locked(&self, path: &Path) -> io::Result<bool>;
     fn free_space(&self, dir: &Path) -> io::Result<u64>;
+
+    /// The multiple in which files are given room.
+    fn allocation_unit(&self, _dir: &Path) -> io::Result<u64> {
+        Ok(4096)
+    }
+
+    /// The room that a file or a folder takes, as far as it can be seen.
+    fn usage(&self, _: &Path) -> u64 {
+        0
+    }
+
+    fn is_link(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn is_mount_point(&self, _: &Path) -> bool {
+        false
+    }
+
+    /// A link on the way to a path whose target is missing, and that target.
+    fn broken_link(&self, _: &Path) -> Option<(PathBuf, PathBuf)> {
+        None
+    }
 }
 
 pub(crate) trait Handle: Send + Sync {
@@ -45,7 +70,6 @@ pub(crate) trait Handle: Send + Sync {
     /// Fills the buffer, or fails with `UnexpectedEof`.
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
     fn write_at(&self, offset: u64, bytes: &[u8]) -> io::Result<()>;
-    fn set_len(&self, length: u64) -> io::Result<()>;
     /// Makes the content durable, but not the name.
     fn sync(&self) -> io::Result<()>;
     /// Renames a staged file over its real name.
@@ -68,6 +92,6 @@ pub(super) fn read_to_memory(
 }
 
 /// Whether the user may not do this here, however healthy the disk.
-pub(super) fn is_forbidden(error: &io::Error) -> bool {
+pub(crate) fn is_forbidden(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem)
 }

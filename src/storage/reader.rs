@@ -1,14 +1,20 @@
 //! Reads parcels in the background, one batch ahead of the solver, and checks them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::worker::Worker;
-use super::{Arena, File, PAGE};
+use super::squeeze::unsqueeze;
+use super::worker::{Worker, join, spawn};
+use super::{Arena, LogFile, PAGE};
 use crate::error::{Error, Result};
 
 /// Threads that share a batch of many small reads, whose cost is the disk's latency.
 const PARALLEL_READS: usize = 4;
+
+/// A run this long is read into place with the rest of its pages. A shorter one is copied there
+/// without them, or hundreds of plies' padding would fill the buffer.
+const LONG_RUN: u64 = 16 * PAGE as u64;
 
 /// Where a parcel lies in a log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,20 +25,30 @@ pub(crate) struct Extent {
 }
 
 pub(crate) struct Request {
-    pub file: Arc<File>,
+    pub file: Arc<LogFile>,
     pub extent: Extent,
 }
 
-/// Tells open files apart without keeping them open.
-fn identity(file: &Arc<File>) -> usize {
+/// Tells files apart.
+fn identity(file: &Arc<LogFile>) -> usize {
     Arc::as_ptr(file) as usize
 }
 
-/// Whole pages of one file, and where they are in the buffer.
+/// Bytes of one file, and where they are in the buffer.
 struct Run {
-    file: usize,
-    pages: Range<u64>,
+    file: Arc<LogFile>,
+    bytes: Range<u64>,
     at: usize,
+}
+
+impl Run {
+    fn len(&self) -> usize {
+        (self.bytes.end - self.bytes.start) as usize
+    }
+
+    fn is_long(&self) -> bool {
+        self.len() as u64 >= LONG_RUN
+    }
 }
 
 /// A batch of parcels that were read and match their checksums.
@@ -43,85 +59,99 @@ pub(crate) struct Fetched {
 }
 
 impl Fetched {
-    /// A parcel that was asked for.
-    pub fn get(&self, file: &Arc<File>, extent: Extent) -> &[u8] {
+    /// The room that parcels take in a batch when they are this long in all, and adjacent where
+    /// they share a file.
+    pub fn room_for(bytes: usize) -> usize {
+        bytes + bytes / (LONG_RUN as usize / (2 * PAGE))
+    }
+
+    /// A parcel that was asked for, which has `length` bytes once it is unsqueezed.
+    pub fn parcel(
+        &self,
+        file: &Arc<LogFile>,
+        extent: Extent,
+        length: usize,
+    ) -> Result<Cow<'_, [u8]>> {
+        unsqueeze(self.stored(file, extent), length).ok_or_else(|| {
+            let reason = format!("the parcel at byte {} does not unpack", extent.offset);
+            file.damaged_at(extent.offset, reason)
+        })
+    }
+
+    /// The bytes that were asked for.
+    pub(super) fn stored(&self, file: &Arc<LogFile>, extent: Extent) -> &[u8] {
         if extent.length == 0 {
             return &[];
         }
         let key = (identity(file), extent.offset);
-        let run =
-            &self.runs[self.runs.partition_point(|run| (run.file, run.pages.start) <= key) - 1];
-        &self.buffer[run.at + (extent.offset - run.pages.start) as usize..]
+        let starts_by = |run: &Run| (identity(&run.file), run.bytes.start) <= key;
+        let run = &self.runs[self.runs.partition_point(starts_by) - 1];
+        &self.buffer[run.at + (extent.offset - run.bytes.start) as usize..]
             [..extent.length as usize]
     }
 
     fn fill(mut self, mut requests: Vec<Request>) -> Result<Fetched> {
         requests.retain(|request| request.extent.length > 0);
         requests.sort_unstable_by_key(|request| (identity(&request.file), request.extent.offset));
-        let files = self.plan_runs(&requests);
-        let length = |run: &Run| (run.pages.end - run.pages.start) as usize;
-        let needed = self.runs.last().map_or(0, |run| run.at + length(run));
+        self.runs = plan_runs(&requests);
+        let needed = self.runs.iter().map(Run::len).sum();
         if needed > self.buffer.len() {
             self.buffer = Arena::default();
             self.buffer = Arena::new(needed)?;
         }
-        let mut rest = &mut self.buffer[..];
+        // Long runs come first, so that each starts on a page.
+        let (long, short): (Vec<_>, Vec<_>) = self.runs.iter_mut().partition(|run| run.is_long());
+        let (mut rest, mut at) = (&mut self.buffer[..], 0);
         let mut reads = Vec::new();
-        for (run, file) in self.runs.iter().zip(files) {
-            let (part, later) = rest.split_at_mut(length(run));
-            reads.push((file, run.pages.start, part));
-            rest = later;
+        for run in long.into_iter().chain(short) {
+            let (part, later) = rest.split_at_mut(run.len());
+            (run.at, at, rest) = (at, at + run.len(), later);
+            reads.push((&*run, part));
         }
         read_all(&mut reads)?;
         for Request { file, extent } in &requests {
-            if crc32fast::hash(self.get(file, *extent)) != extent.checksum {
-                return Err(file
-                    .damaged(format!("the parcel at byte {} fails its checksum", extent.offset)));
+            if crc32fast::hash(self.stored(file, *extent)) != extent.checksum {
+                let reason = format!("the parcel at byte {} fails its checksum", extent.offset);
+                return Err(file.damaged_at(extent.offset, reason));
             }
         }
         Ok(self)
     }
-
-    /// Merges sorted requests whose pages touch, and gives each run's file.
-    fn plan_runs<'a>(&mut self, requests: &'a [Request]) -> Vec<&'a File> {
-        let mut files = Vec::new();
-        self.runs.clear();
-        for Request { file, extent } in requests {
-            let page = PAGE as u64;
-            let end = (extent.offset + u64::from(extent.length)).next_multiple_of(page);
-            let pages = extent.offset / page * page..end;
-            match self.runs.last_mut() {
-                Some(run) if run.file == identity(file) && pages.start <= run.pages.end => {
-                    run.pages.end = run.pages.end.max(pages.end);
-                }
-                last => {
-                    let at =
-                        last.map_or(0, |run| run.at + (run.pages.end - run.pages.start) as usize);
-                    self.runs.push(Run { file: identity(file), pages, at });
-                    files.push(&**file);
-                }
-            }
-        }
-        files
-    }
 }
 
-fn read_all(reads: &mut [(&File, u64, &mut [u8])]) -> Result<()> {
-    let read = |reads: &mut [(&File, u64, &mut [u8])]| {
-        reads.iter_mut().try_for_each(|(file, offset, buffer)| file.read_at(*offset, buffer))
+/// Merges sorted requests that are less than a page apart.
+fn plan_runs(requests: &[Request]) -> Vec<Run> {
+    let page = PAGE as u64;
+    let mut runs: Vec<Run> = Vec::new();
+    for Request { file, extent } in requests {
+        let end = extent.offset + u64::from(extent.length);
+        match runs.last_mut() {
+            Some(run) if Arc::ptr_eq(&run.file, file) && extent.offset < run.bytes.end + page => {
+                run.bytes.end = run.bytes.end.max(end);
+            }
+            _ => runs.push(Run { file: file.clone(), bytes: extent.offset..end, at: 0 }),
+        }
+    }
+    for run in runs.iter_mut().filter(|run| run.is_long()) {
+        run.bytes = run.bytes.start / page * page..run.bytes.end.next_multiple_of(page);
+    }
+    runs
+}
+
+fn read_all(reads: &mut [(&Run, &mut [u8])]) -> Result<()> {
+    let read = |reads: &mut [(&Run, &mut [u8])]| {
+        reads.iter_mut().try_for_each(|(run, buffer)| match run.is_long() {
+            true => run.file.read_pages(run.bytes.start, buffer),
+            false => run.file.read(run.bytes.start, buffer),
+        })
     };
     if reads.len() < 4 * PARALLEL_READS {
         return read(reads);
     }
     std::thread::scope(|scope| {
         let shares = reads.chunks_mut(reads.len().div_ceil(PARALLEL_READS));
-        let threads: Vec<_> = shares
-            .map(|share| std::thread::Builder::new().spawn_scoped(scope, move || read(share)))
-            .collect();
-        threads.into_iter().try_for_each(|thread| {
-            let thread = thread.map_err(|cause| Error::refused("a thread", cause))?;
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        let threads: Vec<_> = shares.map(|share| spawn(scope, move || read(share))).collect();
+        threads.into_iter().try_for_each(|thread| join(thread?))
     })
 }
 

@@ -16,7 +16,7 @@ pub(crate) const FORMAT_VERSION: u32 = 2;
 const MAGIC: &[u8; 7] = b"DOBUTSU";
 
 /// Far more than any sealed file needs, and little enough to read into memory.
-const LARGEST_FILE: u64 = 2 << 20;
+const LARGEST_FILE: u64 = 16 << 20;
 
 /// The bytes that the envelope adds to its payload.
 pub(crate) const fn overhead(version: u32) -> usize {
@@ -50,13 +50,17 @@ pub(crate) struct Unsealed<T> {
 impl<T> Unsealed<T> {
     /// Refuses a file of another board or of other rules.
     pub fn of(self, wanted: Variant, path: &Path) -> Result<Unsealed<T>> {
-        if self.variant == wanted {
-            return Ok(self);
-        }
-        let name = |Variant { board, rules }| format!("{board} under the rules {rules}");
-        let reason = format!("it is foreign: of {}, not {}", name(self.variant), name(wanted));
-        Err(Error::damaged(path, reason))
+        check_variant(self.variant, wanted, path).map(|()| self)
     }
+}
+
+/// Refuses a file that holds one variant where another is wanted.
+pub(crate) fn check_variant(held: Variant, wanted: Variant, path: &Path) -> Result<()> {
+    if held == wanted {
+        return Ok(());
+    }
+    let name = |Variant { board, rules }| format!("{board} under the rules {rules}");
+    Err(Error::damaged(path, format!("it is foreign: of {}, not {}", name(held), name(wanted))))
 }
 
 pub(crate) fn seal<T: Payload>(variant: Variant, payload: &T) -> Vec<u8> {
@@ -142,6 +146,6 @@ pub(crate) fn stage<T: Payload>(
     payload: &T,
 ) -> Result<File> {
     let file = disk.stage(path)?;
-    file.write_at(0, &seal(variant, payload))?;
+    file.write_small(&seal(variant, payload))?;
     Ok(file)
 }

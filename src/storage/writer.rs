@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::worker::Worker;
-use super::{Arena, Extent, File, PAGE};
+use super::{Arena, Extent, File, LogFile, PAGE};
 use crate::error::Result;
 
 struct Write {
@@ -61,7 +61,9 @@ impl Writer {
 
 /// Writes parcels one after another, from a page boundary on.
 pub(crate) struct Log {
-    file: Arc<File>,
+    file: Arc<LogFile>,
+    /// The part that is being written, and where it starts.
+    part: Option<(Arc<File>, u64)>,
     /// Where the buffered bytes belong.
     offset: u64,
     buffer: Option<Arena>,
@@ -69,11 +71,11 @@ pub(crate) struct Log {
 }
 
 impl Log {
-    pub fn new(file: Arc<File>, offset: u64) -> Log {
-        Log { file, offset, buffer: None, filled: 0 }
+    pub fn new(file: Arc<LogFile>, offset: u64) -> Log {
+        Log { file, part: None, offset, buffer: None, filled: 0 }
     }
 
-    pub fn file(&self) -> &Arc<File> {
+    pub fn file(&self) -> &Arc<LogFile> {
         &self.file
     }
 
@@ -85,32 +87,36 @@ impl Log {
                 Some(buffer) => buffer,
                 empty => empty.insert(writer.buffer()?),
             };
-            let (now, later) = rest.split_at(rest.len().min(buffer.len() - self.filled));
+            let room = self.file.left_in_part(self.offset).min(buffer.len() as u64) as usize;
+            let (now, later) = rest.split_at(rest.len().min(room - self.filled));
             buffer[self.filled..][..now.len()].copy_from_slice(now);
             self.filled += now.len();
             rest = later;
-            if self.filled == buffer.len() {
-                self.flush(writer);
+            if self.filled == room {
+                self.flush(writer)?;
             }
         }
         Ok(Extent { offset, length: parcel.len() as u32, checksum: crc32fast::hash(parcel) })
     }
 
     /// Pads to a page boundary, sends what is buffered, and gives the offset reached.
-    pub fn flush(&mut self, writer: &mut Writer) -> u64 {
-        if let Some(mut buffer) = self.buffer.take() {
-            let length = self.filled.next_multiple_of(PAGE);
-            buffer[self.filled..length].fill(0);
-            writer.worker.ask(Write {
-                file: self.file.clone(),
-                offset: self.offset,
-                buffer,
-                length,
-            });
-            writer.in_flight += 1;
-            self.offset += length as u64;
-            self.filled = 0;
+    pub fn flush(&mut self, writer: &mut Writer) -> Result<u64> {
+        let Some(mut buffer) = self.buffer.take() else { return Ok(self.offset) };
+        let (file, start) = match self.part.take() {
+            Some(part) => part,
+            None => {
+                let (file, within) = self.file.open_to_write(self.offset)?;
+                (Arc::new(file), self.offset - within)
+            }
+        };
+        let length = self.filled.next_multiple_of(PAGE);
+        buffer[self.filled..length].fill(0);
+        if self.file.left_in_part(self.offset) > length as u64 {
+            self.part = Some((file.clone(), start));
         }
-        self.offset
+        writer.worker.ask(Write { file, offset: self.offset - start, buffer, length });
+        writer.in_flight += 1;
+        (self.offset, self.filled) = (self.offset + length as u64, 0);
+        Ok(self.offset)
     }
 }

@@ -136,6 +136,29 @@ impl Bundle {
         (0..self.count).map(|position| self.distance(position))
     }
 
+    /// Writes a byte for each position, not zero if a ply up to `last` decided it. Gives how many.
+    pub fn mark_decided(&self, last: u16, marks: &mut [u8]) -> usize {
+        let (low, high) = self.bytes.split_at(self.count);
+        let is_decided = |distance: u16| u8::from(distance.wrapping_sub(1) < last);
+        if high.is_empty() {
+            marks.iter_mut().zip(low).for_each(|(mark, &low)| *mark = is_decided(low.into()));
+        } else {
+            marks.iter_mut().zip(self.distances()).for_each(|(mark, at)| *mark = is_decided(at));
+        }
+        self.count
+    }
+
+    /// Adds its distances to those of later plies, from position `start` of theirs on. Gives where
+    /// it ends. A position that both have has the same distance in both.
+    pub fn merge_into(&self, later: &mut HandDistances, start: usize) -> usize {
+        let merge =
+            |old: &[u8], new: &mut [u8]| new.iter_mut().zip(old).for_each(|(new, old)| *new |= old);
+        let (low, high) = self.bytes.split_at(self.count);
+        merge(low, &mut later.low_bytes[start..]);
+        merge(high, later.high_bytes.get_mut(start..).unwrap_or_default());
+        start + self.count
+    }
+
     /// Each cell's address, at lane 0, and the lanes of it that are stored, in order.
     pub fn cells(&self) -> impl Iterator<Item = (Address, Cell)> + '_ {
         let layer = self.chunk.layer();

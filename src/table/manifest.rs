@@ -14,7 +14,7 @@ pub(crate) struct ChunkCounts {
     pub lost: u64,
     /// Cells that the last ply changed, whose effect on their predecessors is still to come.
     pub waiting: u64,
-    /// Its share of the history during a solve, and its file's length afterwards.
+    /// Its file's length at the last fold, and its share of the history since.
     pub bytes: u64,
     pub last_ply: u16,
 }
@@ -83,16 +83,22 @@ impl Payload for Manifest {
 }
 
 impl Manifest {
-    pub fn read(dir: &Directory) -> Result<Option<(Layout, Manifest)>> {
-        let Some(Unsealed { variant, payload: manifest, .. }) =
-            sealed::read::<Manifest>(&dir.disk, &dir.manifest())?
-        else {
+    pub fn read(dir: &Directory) -> Result<Option<Unsealed<Manifest>>> {
+        let Some(file) = sealed::read::<Manifest>(&dir.disk, &dir.manifest())? else {
             return Ok(None);
         };
-        let layout = Layout::stored(variant);
-        if !manifest.ledger.fits(&layout) || manifest.lost_to_tries > layout.positions_on_board() {
+        if !file.payload.fits(&Layout::stored(file.variant)) {
             return Err(Error::damaged(&dir.manifest(), "its counts do not fit its board"));
         }
-        Ok(Some((layout, manifest)))
+        Ok(Some(file))
+    }
+
+    pub fn fits(&self, layout: &Layout) -> bool {
+        self.ledger.fits(layout) && self.lost_to_tries <= layout.positions_on_board()
+    }
+
+    /// Each chunk file's length.
+    pub fn lengths(&self) -> impl Iterator<Item = u64> + '_ {
+        self.ledger.chunks.iter().map(|counts| counts.bytes)
     }
 }

@@ -2,30 +2,42 @@
 
 mod analysis;
 mod bundle;
-mod chunk_file;
+mod chunk_format;
+mod chunk_reader;
+mod chunk_writer;
 mod lookup;
 mod manifest;
+mod notes;
+mod parity;
+mod source;
 mod stats;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub use analysis::{Line, LineEnd, Probe, RatedMove};
 pub(crate) use bundle::{Bundle, Packer, blocks_per_bundle, bundle_count};
-pub(crate) use chunk_file::{ChunkReader, ChunkWriter, variant_of_chunks};
+pub(crate) use chunk_reader::{ChunkReader, variant_of_chunks};
+pub(crate) use chunk_writer::{ChunkWriter, StagedChunk};
 pub use lookup::Lookup;
 pub(crate) use manifest::{ChunkCounts, Ledger, Manifest};
+pub(crate) use notes::{Notes, Outcome};
+pub(crate) use parity::Parity;
+pub use source::Source;
 pub use stats::{Count, Stats};
 
 use crate::error::{Error, Result};
 use crate::index::{Chunk, Layout};
 use crate::rules::{Board, Position, Rules, Value};
-use crate::storage::{Directory, Disk};
+use crate::storage::{Directory, Disk, Format1Work, Job, Run};
 
 /// A solved board, open for questions. It holds no file open, and threads can share it.
 pub struct Table {
     pub(crate) dir: Directory,
     pub(crate) layout: Layout,
     pub(crate) manifest: Manifest,
+    /// A table of format 1 has none.
+    pub(crate) has_parity: bool,
 }
 
 impl Table {
@@ -34,14 +46,36 @@ impl Table {
         Table::open_in(Directory::new(Disk::real(false), dir.as_ref()))
     }
 
+    /// Opens a finished table that need not be a directory. Messages call it `name`.
+    pub fn from_source(name: impl AsRef<Path>, source: impl Source) -> Result<Table> {
+        let root = Directory::new(Disk::real(false), name.as_ref()).root().to_owned();
+        let mounted = source::Mounted { source: Arc::new(source), root: root.as_path().into() };
+        Table::open_in(Directory::new(Disk::new(Arc::new(mounted)), &root))
+    }
+
     pub(crate) fn open_in(dir: Directory) -> Result<Table> {
-        let has_data = dir.has_data()?;
+        // The run is looked for first: one that is ending writes the manifest before it clears up.
+        let (had_run, root) = (has_run(&dir)?, dir.root().to_owned());
         match Manifest::read(&dir)? {
-            Some((layout, manifest)) => Ok(Table { dir, layout, manifest }),
-            None if !has_data => Err(Error::NoTable { dir: dir.root().to_owned() }),
-            None if dir.work_bytes()? > 0 => Err(Error::Unfinished { dir: dir.root().to_owned() }),
-            None => Err(Error::damaged(&dir.manifest(), "it is missing")),
+            Some(file) => {
+                Ok(Table::of(dir, Layout::stored(file.variant), file.payload, file.version > 1))
+            }
+            None if Outcome::read(&dir)?.is_some() => Err(Error::NoTableKept { dir: root }),
+            None if had_run || has_run(&dir)? => Err(Error::Unfinished { dir: root }),
+            None if dir.has_finished_files()? => {
+                Err(Error::damaged(&dir.manifest(), "it is missing"))
+            }
+            None => Err(Error::NoTable { dir: root }),
         }
+    }
+
+    pub(crate) fn of(
+        dir: Directory,
+        layout: Layout,
+        manifest: Manifest,
+        has_parity: bool,
+    ) -> Table {
+        Table { dir, layout, manifest, has_parity }
     }
 
     /// The board that it answers for.
@@ -82,8 +116,40 @@ impl Table {
     }
 
     /// Opens a chunk's file, checking its header and its length.
-    pub(crate) fn chunk(&self, chunk: Chunk) -> Result<ChunkReader> {
+    pub(crate) fn chunk_file(&self, chunk: Chunk) -> Result<ChunkReader> {
         let length = self.manifest.ledger.chunks[self.layout.chunk_number(chunk)].bytes;
-        ChunkReader::open(&self.dir, &self.layout, chunk, Some(length))
+        let file = ChunkReader::open(&self.dir, &self.layout, chunk, Some(length))?;
+        file.having_reached(self.manifest.ledger.ply())
     }
+
+    /// The same for a reader, to whom a table that a restart is deleting is not damaged.
+    pub(crate) fn chunk(&self, chunk: Chunk) -> Result<ChunkReader> {
+        match self.chunk_file(chunk) {
+            Err(Error::Damaged { .. }) if is_being_replaced(&self.dir)? => {
+                Err(Error::Unfinished { dir: self.dir().to_owned() })
+            }
+            file => file,
+        }
+    }
+
+    /// Checks every byte of the parity file, if the table should have one.
+    pub(crate) fn check_parity(&self) -> Result<()> {
+        if !self.has_parity {
+            return Ok(());
+        }
+        let missing = || Error::damaged(&self.dir.parity(), "it is missing");
+        Parity::open(&self.dir)?.ok_or_else(missing)?.check(&self.layout, &self.manifest)
+    }
+}
+
+/// Whether a solve has been begun in the directory, and not ended.
+pub(crate) fn has_run(dir: &Directory) -> Result<bool> {
+    Ok(Run::find(dir, Job::Restart)?.is_some()
+        || Run::find(dir, Job::Solve)?.is_some()
+        || Format1Work(dir).is_ours()?)
+}
+
+/// Whether a restart has taken the table away since it was opened.
+fn is_being_replaced(dir: &Directory) -> Result<bool> {
+    Ok(has_run(dir)? && dir.disk.open(&dir.manifest())?.is_none())
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Table;
+use super::{Manifest, Table};
 use crate::index::Layout;
 use crate::rules::{Standing, Value};
 
@@ -61,7 +61,18 @@ impl Table {
     /// Counts over every placement of the pieces with Sente to move, mirror images counted
     /// separately.
     pub fn stats(&self) -> Stats {
-        let (layout, ledger) = (&self.layout, &self.manifest.ledger);
+        self.manifest.stats(&self.layout)
+    }
+
+    /// The size of the table's chunk files.
+    pub fn bytes(&self) -> u64 {
+        self.manifest.lengths().sum()
+    }
+}
+
+impl Manifest {
+    pub(crate) fn stats(&self, layout: &Layout) -> Stats {
+        let ledger = &self.ledger;
         let open = layout.chunks().zip(&ledger.chunks).map(|(chunk, counts)| {
             (layout.positions(chunk.hand) - counts.won - counts.lost) * chunk.lions.weight()
         });
@@ -69,7 +80,7 @@ impl Table {
         let tried_pairs: u64 = tried.lion_pairs().iter().map(|lions| lions.weight()).sum();
         let mut counts = vec![
             (Value::Win(0), tried_pairs * layout.positions_per_pair()),
-            (Value::Loss(0), self.manifest.lost_to_tries),
+            (Value::Loss(0), self.lost_to_tries),
             (Value::Draw, open.sum()),
         ];
         let solved = (1..=ledger.ply()).zip(&ledger.decided).skip(1);
@@ -78,10 +89,5 @@ impl Table {
         let others: u64 = counts.iter().map(|(_, count)| count).sum();
         counts.push((Value::Win(1), layout.positions_on_board().saturating_sub(others)));
         Stats::new(counts)
-    }
-
-    /// The size of the table's chunk files.
-    pub fn bytes(&self) -> u64 {
-        self.manifest.ledger.chunks.iter().map(|counts| counts.bytes).sum()
     }
 }

@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::index::Layout;
 use crate::limits::Limits;
 use crate::reach;
-use crate::solver::{Event, Reporter};
+use crate::solver::{Event, Health, Reporter, mend_table};
 use crate::storage::{Directory, Disk};
 use crate::table::{Table, variant_of_chunks};
 
@@ -42,7 +42,8 @@ impl Depth {
     }
 }
 
-/// Sets up a check of a finished table; [`Verifier::run`] makes it. It changes no file.
+/// Sets up a check of a finished table; [`Verifier::run`] makes it. It changes no file, unless
+/// it is asked to [repair](Verifier::repair).
 ///
 /// ```no_run
 /// let found = dobutsu_solver::Verifier::new("tables/4x3").sample(10_000, 1).run(|_| {})?;
@@ -54,13 +55,14 @@ impl Depth {
 pub struct Verifier {
     dir: PathBuf,
     depth: Depth,
+    repairs: bool,
     limits: Limits,
 }
 
 impl Verifier {
     /// A check of every checksum in this directory's table, and of its counts against its values.
     pub fn new(dir: impl Into<PathBuf>) -> Verifier {
-        Verifier { dir: dir.into(), depth: Depth::Files, limits: Limits::new() }
+        Verifier { dir: dir.into(), depth: Depth::Files, limits: Limits::new(), repairs: false }
     }
 
     /// Also derives `size` random stored values from their successors, or all if there are fewer.
@@ -73,6 +75,12 @@ impl Verifier {
     /// [`Verifier::sample`].
     pub fn full(self) -> Verifier {
         Verifier { depth: Depth::Full, ..self }
+    }
+
+    /// First rebuilds what the table's parity can: any one chunk file, and the manifest, or the
+    /// parity itself.
+    pub fn repair(self, repair: bool) -> Verifier {
+        Verifier { repairs: repair, ..self }
     }
 
     /// Keeps to these limits, in place of any set before.
@@ -100,8 +108,10 @@ impl Verifier {
     /// Damage is no error here: see [`Verification::is_sound`].
     pub fn run(&self, mut observer: impl FnMut(Event) + Send) -> Result<Verification> {
         let dir = Directory::new(Disk::real(false), &self.dir);
+        let mut reporter = Reporter::new(&mut observer, self.limits.cancel_flag());
+        let repaired = if self.repairs { repair(&dir, &mut reporter)? } else { Vec::new() };
         let (layout, table) = open(&dir)?;
-        let reporter = Reporter::new(&mut observer, self.limits.cancel_flag());
+        let parity = table.as_ref().ok().and_then(|table| table.check_parity().err());
         let job = Job::new(&layout, &self.limits, reporter)?;
         let reachable =
             reach::check_file(&dir, layout.variant()).err().map(Damage::of).transpose()?;
@@ -129,6 +139,7 @@ impl Verifier {
             }
             Ok(_) => {}
         }
+        damaged.extend(parity.map(Damage::of).transpose()?);
         damaged.extend(reachable.map(|damage| Damage { cure: Cure::Reach, ..damage }));
         Ok(Verification {
             board: layout.board(),
@@ -137,10 +148,23 @@ impl Verifier {
             values: scan.values().sum(),
             derived: findings.derived,
             damaged,
+            repaired,
             wrong: findings.wrong,
             examples: findings.into_examples(),
         })
     }
+}
+
+/// Rebuilds what the parity can, and gives the files.
+fn repair(dir: &Directory, reporter: &mut Reporter) -> Result<Vec<String>> {
+    // Where there is no table, the lock must not make a directory.
+    drop(open(dir)?);
+    let _lock = dir.lock()?;
+    dir.remove_staged()?;
+    Ok(match mend_table(dir, reporter)? {
+        Health::Mended(paths) => paths.iter().map(|path| path.display().to_string()).collect(),
+        Health::Whole | Health::NeedsSolving => Vec::new(),
+    })
 }
 
 /// The table or, if only the manifest stands in the way, what is wrong with that.

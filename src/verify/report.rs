@@ -29,6 +29,9 @@ pub struct Verification {
     pub derived: u64,
     /// Every damaged file.
     pub damaged: Vec<Damage>,
+    /// The files that were damaged, and were rebuilt before the check.
+    #[serde(default)]
+    pub repaired: Vec<String>,
     /// The values that do not follow from their successors. One wrong value also puts those of
     /// its predecessors that depend on it here.
     pub wrong: u64,

@@ -32,14 +32,14 @@ pub(super) struct OsFile {
 impl OsFile {
     pub fn open(path: &Path, mode: Mode, uncached: bool) -> io::Result<OsFile> {
         let mut options = OpenOptions::new();
-        options.read(true).write(mode != Mode::Read);
+        options.read(true).write(matches!(mode, Mode::Log | Mode::Staged));
         let mut is_direct = false;
         let mut rename = None;
         let file = match mode {
             // Windows refuses for the moment in which the file is being replaced or deleted.
             Mode::Read => when_free(BRIEF_WAIT, || options.open(path))?,
-            Mode::Log => {
-                options.create(true);
+            Mode::Pages | Mode::Log => {
+                options.create(mode == Mode::Log);
                 // Some file systems refuse direct I/O. Evicting pages is the next best thing.
                 match uncached.then(|| platform::open_direct(&options, path)) {
                     Some(Ok(file)) => {
@@ -105,10 +105,6 @@ impl Handle for OsFile {
             self.sync()?;
         }
         Ok(())
-    }
-
-    fn set_len(&self, length: u64) -> io::Result<()> {
-        self.file.set_len(length)
     }
 
     fn sync(&self) -> io::Result<()> {

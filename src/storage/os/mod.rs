@@ -2,6 +2,7 @@
 
 mod commit;
 mod file;
+mod folders;
 mod lock;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -10,7 +11,7 @@ mod retry;
 
 use std::fs;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use self::commit::commit_file;
 use self::file::OsFile;
@@ -59,5 +60,25 @@ impl FileSystem for Os {
 
     fn free_space(&self, dir: &Path) -> io::Result<u64> {
         fs4::available_space(dir)
+    }
+
+    fn allocation_unit(&self, dir: &Path) -> io::Result<u64> {
+        fs4::allocation_granularity(dir)
+    }
+
+    fn usage(&self, path: &Path) -> u64 {
+        folders::usage(path)
+    }
+
+    fn is_link(&self, path: &Path) -> bool {
+        path.is_symlink()
+    }
+
+    fn is_mount_point(&self, path: &Path) -> bool {
+        folders::is_mount_point(path)
+    }
+
+    fn broken_link(&self, path: &Path) -> Option<(PathBuf, PathBuf)> {
+        folders::broken_link(path)
     }
 }

@@ -1,0 +1,222 @@
+//! Rebuilds the open positions from what is folded and the history since.
+
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::window::Window;
+use super::{Scheduler, Watch, add_tally};
+use crate::error::Result;
+use crate::index::{BLOCKS_PER_SLICE, Layout, MAX_ORDERS, Slice};
+use crate::kernel::{Direction, Reopen, Start, Written, largest_parcel, parcel_room};
+use crate::storage::{Arena, ChunkTally, Committers, Directory, File, Gathered, Gathering};
+use crate::storage::{
+    History, OpenFileWriter, OpenFiles, Sheet, Shelf, Squeezer, Writer, release_heap,
+};
+use crate::table::ChunkReader;
+
+/// Open files that are synced at once, and so lie on the disk beside those that they replace.
+pub(crate) const OPEN_FILES_SYNCING: usize = 2;
+
+/// What the plies up to some ply were folded into.
+#[derive(Clone, Copy)]
+pub(crate) enum Base<'a> {
+    /// No ply was.
+    Nothing,
+    Chunks,
+    OpenFiles(&'a [Sheet]),
+}
+
+/// All that is known: the base up to ply `folded`, and the history after it.
+#[derive(Clone, Copy)]
+pub(crate) struct Known<'a> {
+    pub base: Base<'a>,
+    pub folded: u16,
+    pub history: &'a History,
+}
+
+/// What a thread keeps from one slice to the next.
+#[derive(Default)]
+struct Tools {
+    /// A byte for each position of a slice.
+    decided: Arena,
+    squeezer: Squeezer,
+}
+
+/// A slice's open positions.
+struct Reopened<'a> {
+    slice: usize,
+    parcel: &'a [u8],
+    cells: u32,
+    /// The parcel or a squeezed form of it, with its checksum, if it is to be stored.
+    stored: (&'a [u8], u32),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Storing {
+    No,
+    Plain,
+    Squeezed,
+}
+
+impl Scheduler<'_> {
+    /// Rebuilds the open positions, spilling what does not fit. Gives what is open in each chunk.
+    pub fn restore(&mut self, known: Known, watch: &mut Watch) -> Result<Vec<ChunkTally>> {
+        self.restore_slices(known, |_| true, watch)
+    }
+
+    pub(super) fn restore_slices(
+        &mut self,
+        known: Known,
+        wanted: impl Fn(usize) -> bool,
+        watch: &mut Watch,
+    ) -> Result<Vec<ChunkTally>> {
+        self.shelves.open.reset(Vec::new())?;
+        let tallies = self.reopen(known, wanted, Storing::No, watch, |shelf, writer, open| {
+            shelf.put(writer, open.slice, open.parcel, open.cells)
+        })?;
+        self.shelves.open.end_round(&mut self.writer).map(|()| tallies)
+    }
+
+    /// Rebuilds the open positions, and replaces each open file with them as of `ply`. What does not
+    /// fit the memory is then read from there. Gives what is open in each chunk.
+    pub fn restore_into_files(
+        &mut self,
+        known: Known,
+        ply: u16,
+        squeezes: bool,
+        watch: &mut Watch,
+    ) -> Result<Vec<ChunkTally>> {
+        let (run, layout) = (self.run, self.layout);
+        let files = OpenFiles { run, layout };
+        self.shelves.open.reset(files.files())?;
+        let storing = if squeezes { Storing::Squeezed } else { Storing::Plain };
+        std::thread::scope(|scope| {
+            let committers = Committers::start(scope, OPEN_FILES_SYNCING, File::commit)?;
+            let mut current: Option<OpenFileWriter> = None;
+            let tallies = self.reopen(
+                known,
+                |_| true,
+                storing,
+                watch,
+                |shelf, _, open| {
+                    let stage = || files.stage(open.slice / layout.slices_per_pair(), ply);
+                    let mut file = current.take().map_or_else(stage, Ok)?;
+                    let (stored, checksum) = open.stored;
+                    let entry =
+                        file.append(stored, checksum, open.parcel.len() as u32, open.cells)?;
+                    shelf.put_stored(open.slice, Some(open.parcel), entry);
+                    if file.is_full() {
+                        return committers.send(file.finish()?);
+                    }
+                    current = Some(file);
+                    Ok(())
+                },
+            );
+            committers.finish().and(tallies)
+        })
+    }
+
+    fn reopen(
+        &mut self,
+        known: Known,
+        wanted: impl Fn(usize) -> bool,
+        storing: Storing,
+        watch: &mut Watch,
+        mut keep: impl FnMut(&mut Shelf, &mut Writer, Reopened) -> Result<()>,
+    ) -> Result<Vec<ChunkTally>> {
+        let (layout, kernel, direction, dir) =
+            (self.layout, self.kernel, self.direction, &self.run.dir);
+        // The buffers for gathering borrow the window's room.
+        self.window = Window::default();
+        let room = parcel_room(largest_parcel());
+        let each = if storing == Storing::Squeezed { 2 * room } else { room };
+        let gathering = Gathering {
+            slices: layout.slice_count(),
+            history: known.history.after(known.folded),
+            open: if let Base::OpenFiles(sheets) = known.base { sheets } else { &[] },
+            limits: self.budget.restoring(self.output.len() / each),
+        };
+        let tools: Vec<Mutex<Tools>> = (0..self.budget.threads).map(|_| Mutex::default()).collect();
+        let reopen_one =
+            |(gathered, out): (&Gathered, &mut [u8])| -> Result<(Written, Option<usize>, u32)> {
+                let tools = &tools[rayon::current_thread_index().unwrap_or(0) % tools.len()];
+                let Tools { decided, squeezer } =
+                    &mut *tools.lock().unwrap_or_else(PoisonError::into_inner);
+                let (slice, (out, spare)) = (layout.slice(gathered.slice), out.split_at_mut(room));
+                let (parcel, hands);
+                let start = match (known.base, direction) {
+                    (Base::Nothing, Direction::Backward) => Start::Undecided,
+                    (Base::Nothing, Direction::Forward) => Start::Everything,
+                    (Base::Chunks, _) => {
+                        hands = read_decided(dir, layout, &slice, known.folded, decided)?;
+                        Start::Unmarked(&hands)
+                    }
+                    (Base::OpenFiles(_), _) => {
+                        parcel = gathered.open()?.unwrap_or_default();
+                        Start::Parcel(&parcel)
+                    }
+                };
+                let written = kernel.run(Reopen { slice, start, history: &gathered.history, out });
+                let parcel = &out[..written.length];
+                let squeezed = (storing == Storing::Squeezed)
+                    .then(|| squeezer.squeeze(parcel, spare))
+                    .flatten();
+                let stored = squeezed.map_or(parcel, |length| &spare[..length]);
+                Ok((
+                    written,
+                    squeezed,
+                    if storing == Storing::No { 0 } else { crc32fast::hash(stored) },
+                ))
+            };
+
+        let mut tallies = vec![ChunkTally::default(); layout.chunk_count()];
+        gathering.run(wanted, |batch| {
+            let outs = self.output.par_chunks_mut(each);
+            let results: Vec<_> = batch
+                .par_iter()
+                .zip(outs)
+                .with_max_len(1)
+                .map(reopen_one)
+                .collect::<Result<_>>()?;
+            for ((gathered, (written, squeezed, checksum)), out) in
+                batch.iter().zip(results).zip(self.output.chunks(each))
+            {
+                let (slice, parcel) = (gathered.slice, &out[..written.length]);
+                let stored = (squeezed.map_or(parcel, |length| &out[room..][..length]), checksum);
+                let open = Reopened { slice, parcel, cells: written.cells, stored };
+                keep(&mut self.shelves.open, &mut self.writer, open)?;
+                add_tally(&mut tallies, layout, &layout.slice(slice), &written);
+            }
+            watch(batch[0].slice as f64 / layout.slice_count() as f64)
+        })?;
+        drop(tools);
+        release_heap();
+        self.window = Window::new(self.budget.window)?;
+        Ok(tallies)
+    }
+}
+
+/// For each of a slice's hand compositions, a byte for each stored position that is not zero if a
+/// ply up to `folded` decided it. A file may have reached a later ply, which the history may lack.
+fn read_decided<'a>(
+    dir: &Directory,
+    layout: &Layout,
+    slice: &Slice,
+    folded: u16,
+    memory: &'a mut Arena,
+) -> Result<Vec<&'a [u8]>> {
+    if memory.is_empty() {
+        *memory = Arena::new(BLOCKS_PER_SLICE as usize * MAX_ORDERS * 256)?;
+    }
+    let (mut free, mut hands) = (&mut memory[..], Vec::new());
+    for chunk in slice.layer.chunks() {
+        let (file, mut used) = (ChunkReader::open_folded(dir, layout, chunk, folded)?, 0);
+        file.for_each_bundle_of(slice, |bundle| {
+            used += bundle.mark_decided(folded, &mut free[used..]);
+            Ok(())
+        })?;
+        hands.push(&*free.split_off_mut(..used).expect("it was just filled"));
+    }
+    Ok(hands)
+}

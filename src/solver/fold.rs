@@ -1,0 +1,180 @@
+//! Folds the history into the chunk files.
+//!
+//! The pool packs slices into bundles, one thread appends those to the chunks' new files, and a few
+//! more sync each file as it is completed and put it in the old one's place.
+
+use std::collections::HashSet;
+
+use crossbeam_channel::{Receiver, bounded};
+use rayon::prelude::*;
+
+use super::session::Setup;
+use crate::error::{Error, Result};
+use crate::index::{Chunk, Layer, Slice};
+use crate::kernel::Distances;
+use crate::scheduler::Watch;
+use crate::storage::{Committers, Gathered, Gathering, Sheet, join, release_heap, spawn};
+use crate::table::{ChunkReader, ChunkWriter, Ledger, Manifest, Packer, Parity, StagedChunk};
+
+/// Chunk files that are synced at once.
+const SYNCING: usize = 12;
+
+/// The share of a fold's time that comes before the parity.
+const PACKING_SHARE: f64 = 0.95;
+
+/// A slice, and the bundles of each of its chunks that needs a new file.
+type Packed = (Slice, Vec<(Chunk, Vec<Vec<u8>>)>);
+
+/// A chunk's number, and the length and the checksum of its new file.
+type Written = (usize, u64, u32);
+
+pub(super) struct Fold<'a> {
+    pub setup: Setup<'a>,
+    /// The ply that every chunk file has reached; 0 if there need be none.
+    pub folded: u16,
+    /// The plies to fold in, which follow that one.
+    pub history: &'a [Sheet],
+}
+
+impl Fold<'_> {
+    /// Brings every chunk file up to the manifest's ply and then commits their parity. Gives the
+    /// manifest with the files' lengths.
+    pub fn run(&self, mut manifest: Manifest, watch: &mut Watch) -> Result<Manifest> {
+        let Setup { run, layout, budget, .. } = self.setup;
+        let dir = &run.dir;
+        dir.create(&dir.chunks())?;
+        let behind = self.survey(&mut manifest.ledger, watch)?;
+        // It is about to go stale, and its room is needed.
+        dir.disk.remove(&dir.parity())?;
+        let written = self.write_chunks(&behind, manifest.ledger.ply(), watch)?;
+        for &(number, length, _) in &written {
+            manifest.ledger.chunks[number].bytes = length;
+        }
+        release_heap();
+        dir.disk.sync_dir(&dir.chunks())?;
+
+        let mut watch = |share| watch(PACKING_SHARE + (1.0 - PACKING_SHARE) * share);
+        let (parity, read_back) =
+            Parity::stage(dir, layout, &manifest, budget.stripe(), &mut watch)?;
+        if let Some(&(number, ..)) =
+            written.iter().find(|(number, _, sum)| read_back[*number] != *sum)
+        {
+            let chunk = layout.chunks().nth(number).expect("it was written");
+            return Err(Error::damaged(
+                &dir.chunk(chunk),
+                "it does not read back as it was written",
+            ));
+        }
+        parity.commit()?;
+        dir.disk.sync_dir(dir.root())?;
+        Ok(manifest)
+    }
+
+    /// Checks every file while the parity could still mend one. Notes the lengths of those that
+    /// need no more, and gives the other chunks.
+    fn survey(&self, ledger: &mut Ledger, watch: &mut Watch) -> Result<HashSet<Chunk>> {
+        let Setup { run, layout, .. } = self.setup;
+        let (ply, is_last, mut behind) = (ledger.ply(), ledger.is_complete(), HashSet::new());
+        for (chunk, counts) in layout.chunks().zip(&mut ledger.chunks) {
+            let file = ChunkReader::open_folded(&run.dir, layout, chunk, self.folded);
+            match file.and_then(|file| Ok((file.check_all()?, file.ply()))) {
+                // A file of format 1 has every ply, but is written again so that all tables are alike.
+                Ok((length, reached)) if reached.map_or(!is_last, |reached| reached >= ply) => {
+                    counts.bytes = length
+                }
+                Ok(_) => drop(behind.insert(chunk)),
+                Err(Error::Damaged { .. }) if self.folded == 0 => drop(behind.insert(chunk)),
+                Err(error) => return Err(error),
+            }
+            watch(0.0)?;
+        }
+        Ok(behind)
+    }
+
+    fn write_chunks(
+        &self,
+        chunks: &HashSet<Chunk>,
+        ply: u16,
+        watch: &mut Watch,
+    ) -> Result<Vec<Written>> {
+        let Setup { layout, budget, .. } = self.setup;
+        let layers: HashSet<Layer> = chunks.iter().map(|chunk| chunk.layer()).collect();
+        let limits = budget.packing(self.folded > 0);
+        let gathering =
+            Gathering { slices: layout.slice_count(), history: self.history, open: &[], limits };
+        let commit =
+            if self.folded > 0 { StagedChunk::commit_over_older } else { StagedChunk::commit };
+        std::thread::scope(|scope| {
+            let committers = Committers::start(scope, SYNCING, commit)?;
+            let (to_assembler, batches) = bounded(0);
+            let assembler = spawn(scope, move || {
+                let written = self.assemble(batches, ply, &committers);
+                committers.finish().and(written)
+            })?;
+            let wanted = |slice| layers.contains(&layout.slice(slice).layer);
+            let packed = gathering.run(wanted, |batch| {
+                let pack = |gathered| self.pack(gathered, chunks);
+                let packed = batch.par_iter().with_max_len(1).map(pack).collect::<Result<_>>()?;
+                // A send fails only when the other end has, and its error is reported below.
+                to_assembler.send(packed).map_err(|_| Error::Cancelled)?;
+                watch(PACKING_SHARE * batch[0].slice as f64 / layout.slice_count() as f64)
+            });
+            drop(to_assembler);
+            join(assembler).and_then(|written| packed.map(|()| written))
+        })
+    }
+
+    fn pack(&self, gathered: &Gathered, wanted: &HashSet<Chunk>) -> Result<Packed> {
+        let Setup { run, layout, kernel, .. } = self.setup;
+        let (slice, history) = (layout.slice(gathered.slice), &gathered.history[..]);
+        let hands =
+            kernel.run(Distances { slice: slice.clone(), history, first_ply: self.folded + 1 });
+        let folder = run.dir.chunks();
+        let failure = || Error::io("compress the bundles for", &folder);
+        let (mut packer, mut packed) = (Packer::new().map_err(failure())?, Vec::new());
+        for (chunk, mut distances) in
+            slice.layer.chunks().zip(hands).filter(|(chunk, _)| wanted.contains(chunk))
+        {
+            if self.folded > 0 {
+                let (older, mut merged) =
+                    (ChunkReader::open_folded(&run.dir, layout, chunk, self.folded)?, 0);
+                older.for_each_bundle_of(&slice, |bundle| {
+                    merged = bundle.merge_into(&mut distances, merged);
+                    Ok(())
+                })?;
+            }
+            packed.push((chunk, packer.pack(chunk.hand, &distances).map_err(failure())?));
+        }
+        Ok((slice, packed))
+    }
+
+    /// Slices arrive in order, so only one layer's files are open at a time.
+    fn assemble(
+        &self,
+        batches: Receiver<Vec<Packed>>,
+        ply: u16,
+        committers: &Committers<StagedChunk>,
+    ) -> Result<Vec<Written>> {
+        let Setup { run, layout, .. } = self.setup;
+        let (mut written, mut writers) = (Vec::new(), Vec::new());
+        for (slice, chunks) in batches.into_iter().flatten() {
+            if slice.blocks.start == 0 {
+                let create =
+                    |&(chunk, _): &(Chunk, _)| ChunkWriter::create(&run.dir, layout, chunk, ply);
+                writers = chunks.iter().map(create).collect::<Result<_>>()?;
+            }
+            writers
+                .iter_mut()
+                .zip(&chunks)
+                .try_for_each(|(writer, (_, bundles))| writer.append(bundles))?;
+            if slice.blocks.end == layout.blocks(slice.layer.pieces) {
+                for (&(chunk, _), writer) in chunks.iter().zip(writers.drain(..)) {
+                    let file = writer.finish()?;
+                    written.push((layout.chunk_number(chunk), file.length, file.checksum));
+                    committers.send(file)?;
+                }
+            }
+        }
+        Ok(written)
+    }
+}

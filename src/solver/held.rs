@@ -1,0 +1,84 @@
+//! What a directory holds, finished or not.
+
+use std::path::Path;
+
+use super::Snapshot;
+use super::settings::Settings;
+use crate::error::{Error, Result};
+use crate::rules::{Board, Rules, Variant};
+use crate::storage::{Directory, Disk, Format1Work, History, Job, Run};
+use crate::table::{Manifest, Outcome, Parity, variant_of_chunks};
+
+/// The board that a directory holds, finished or not.
+pub fn board_in(dir: impl AsRef<Path>) -> Result<Option<Board>> {
+    Ok(held_variant(&Directory::new(Disk::real(false), dir.as_ref()))?.map(|held| held.board))
+}
+
+/// The rules that a directory holds, finished or not.
+pub fn rules_in(dir: impl AsRef<Path>) -> Result<Option<Rules>> {
+    Ok(held_variant(&Directory::new(Disk::real(false), dir.as_ref()))?.map(|held| held.rules))
+}
+
+/// Every kind of file names the board and the rules, so losing some does not lose those.
+pub(crate) fn held_variant(dir: &Directory) -> Result<Option<Variant>> {
+    let (restart, run) = (Run::find(dir, Job::Restart)?, Run::find(dir, Job::Solve)?);
+    let has_format_1_work = Format1Work(dir).is_ours()?;
+    let of_marker = |run: &Option<Run>| match run {
+        Some(run) => Ok(Settings::read(run)?.map(|file| file.variant)),
+        None => Ok(None),
+    };
+    let ways: [&dyn Fn() -> Result<Option<Variant>>; 8] = [
+        &|| of_marker(&restart),
+        &|| of_marker(&run),
+        &|| Ok(Manifest::read(dir)?.map(|file| file.variant)),
+        &|| Ok(Outcome::read(dir)?.map(|(layout, _)| layout.variant())),
+        &|| Ok(Snapshot::latest(dir, run.as_ref(), has_format_1_work)?.map(|(held, _)| held)),
+        &|| History::variant_of(dir, run.as_ref(), has_format_1_work),
+        &|| Ok(Parity::open(dir)?.map(|parity| parity.layout.variant())),
+        &|| if dir.has_chunks()? { variant_of_chunks(dir) } else { Ok(None) },
+    ];
+    ways.iter().find_map(|way| unless_damaged(way()).transpose()).transpose()
+}
+
+/// A directory's unfinished solve.
+pub(crate) struct Unfinished {
+    /// A run of format 1 has none.
+    pub run: Option<Run>,
+    pub settings: Settings,
+}
+
+impl Unfinished {
+    pub fn find(dir: &Directory) -> Result<Option<Unfinished>> {
+        let run = Run::find(dir, Job::Solve)?;
+        let marked =
+            run.as_ref().map(|run| unless_damaged(Settings::read(run))).transpose()?.flatten();
+        let settings = match marked {
+            Some(file) => file.payload,
+            None => {
+                // What the run has folded says how, if it has folded anything.
+                let notes = run
+                    .as_ref()
+                    .map(|run| unless_damaged(super::Folded::notes_of(run)))
+                    .transpose()?;
+                let asked = notes.flatten().map(|notes| notes.asked);
+                Settings {
+                    asked,
+                    has_format_1_work: Format1Work(dir).is_ours()?,
+                    ..Settings::default()
+                }
+            }
+        };
+        Ok((run.is_some() || settings.has_format_1_work).then_some(Unfinished { run, settings }))
+    }
+
+    pub fn snapshot(&self, dir: &Directory) -> Result<Option<(Variant, Snapshot)>> {
+        Snapshot::latest(dir, self.run.as_ref(), self.settings.has_format_1_work)
+    }
+}
+
+pub(super) fn unless_damaged<T>(result: Result<Option<T>>) -> Result<Option<T>> {
+    match result {
+        Err(Error::Damaged { .. }) => Ok(None),
+        result => result,
+    }
+}

@@ -1,0 +1,71 @@
+//! What a solve without a table keeps: the values of a few positions, beside its counts.
+
+use serde::{Deserialize, Serialize};
+
+use super::Manifest;
+use crate::error::{Error, Result};
+use crate::index::Layout;
+use crate::rules::{Position, Variant};
+use crate::storage::Directory;
+use crate::storage::sealed::{self, Payload};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Notes {
+    /// The user's questions.
+    pub asked: Vec<Position>,
+    /// For each of [`Notes::watched`], the ply that decided it, or 0.
+    pub plies: Vec<u16>,
+    /// Some positions of the last ply that decided any.
+    pub longest: Vec<Position>,
+}
+
+impl Notes {
+    pub fn new(variant: Variant, asked: Vec<Position>) -> Notes {
+        let mut notes = Notes { asked, plies: Vec::new(), longest: Vec::new() };
+        notes.plies = vec![0; notes.watched(variant).count()];
+        notes
+    }
+
+    /// The start, the positions after its moves, and the questions.
+    pub fn watched(
+        &self,
+        Variant { board, rules }: Variant,
+    ) -> impl Iterator<Item = Position> + '_ {
+        let start = Position::start(board);
+        let after = rules.moves(&start).into_iter().map(move |mv| start.after(mv));
+        [start].into_iter().chain(after).chain(self.asked.iter().copied())
+    }
+
+    pub fn fits(&self, variant: Variant) -> bool {
+        self.plies.len() == self.watched(variant).count()
+            && self
+                .asked
+                .iter()
+                .chain(&self.longest)
+                .all(|position| position.board() == variant.board)
+    }
+}
+
+/// The one finished file of a solve without a table.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    pub manifest: Manifest,
+    pub notes: Notes,
+}
+
+impl Payload for Outcome {
+    const KIND: u8 = b'A';
+}
+
+impl Outcome {
+    pub fn read(dir: &Directory) -> Result<Option<(Layout, Outcome)>> {
+        let Some(file) = sealed::read::<Outcome>(&dir.disk, &dir.result())? else {
+            return Ok(None);
+        };
+        let (layout, outcome) = (Layout::stored(file.variant), file.payload);
+        if !outcome.manifest.fits(&layout) || !outcome.notes.fits(file.variant) {
+            return Err(Error::damaged(&dir.result(), "its counts do not fit its board"));
+        }
+        Ok(Some((layout, outcome)))
+    }
+}
