@@ -140,3 +140,11 @@ impl Error {
         Self::Refused { what: what.into(), cause: cause.to_string() }
     }
 }
+
+/// Takes a damaged file for a missing one, where the caller can do without it.
+pub(crate) fn unless_damaged<T>(result: Result<Option<T>>) -> Result<Option<T>> {
+    match result {
+        Err(Error::Damaged { .. }) => Ok(None),
+        result => result,
+    }
+}

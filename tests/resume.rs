@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use assert_cmd::Command;
 use common::{dobutsu, failure, json, solved, stdout};
-use dobutsu_solver::{Error, Event, Kernel, Solver, State, Status};
+use dobutsu_solver::{Error, Event, Kernel, Position, Solver, State, Status, Table, Verifier};
 use tempfile::{TempDir, tempdir};
 
 /// A directory whose 3x3 solve stopped after this ply. `meanwhile` runs just before it stops.
@@ -61,11 +61,18 @@ fn assert_same_table(dir: &Path) {
     let mut expected = files(&solved("3x3"));
     // Other tests may add to the shared table.
     expected.retain(|path, _| {
-        ["chunks", "table.dbs", "dobutsu.lock"].iter().any(|name| path.starts_with(name))
+        ["chunks", "table.dbs", "parity.dbs", "dobutsu.lock"]
+            .iter()
+            .any(|name| path.starts_with(name))
     });
     let found = files(dir);
     assert!(found.keys().eq(expected.keys()), "{:?}", found.keys());
     assert!(found == expected, "the files' bytes differ");
+}
+
+/// The folder of the directory's only run.
+fn run_folder(dir: &Path) -> PathBuf {
+    fs::read_dir(dir.join("work")).unwrap().next().unwrap().unwrap().path()
 }
 
 fn edit(path: &Path, change: impl FnOnce(&mut Vec<u8>)) {
@@ -171,9 +178,9 @@ fn damage_is_named_and_repaired() {
     let dir = stopped_after(9);
     let dir = dir.path();
     // Not at a page boundary, which direct reads must cope with.
-    edit(&dir.join("work/history.dbs"), |bytes| bytes.truncate(bytes.len() - 1000));
+    edit(&run_folder(dir).join("ply-9.dbs"), |bytes| bytes.truncate(bytes.len() - 1000));
     let said = notes(solve(dir).arg("--uncached"));
-    assert!(said.contains("history.dbs is damaged") && said.contains("from ply 8"), "{said}");
+    assert!(said.contains("ply-9.dbs is damaged") && said.contains("from ply 8"), "{said}");
     assert_same_table(dir);
 
     let chunk = "a3-a1-c1g0e0.dbs";
@@ -186,10 +193,46 @@ fn damage_is_named_and_repaired() {
 #[test]
 fn a_newer_format_is_refused_by_name() {
     let dir = stopped_after(2);
-    edit(&dir.path().join("work/history.dbs"), |bytes| bytes[8] = 2);
+    edit(&run_folder(dir.path()).join("ply-2.dbs"), |bytes| bytes[8] = 7);
     let message = failure(&mut solve(dir.path()), 1);
-    assert!(message.contains("history.dbs has format version 2"), "{message}");
+    assert!(message.contains("ply-2.dbs has format version 7"), "{message}");
     assert!(message.contains("--restart"), "{message}");
+}
+
+#[test]
+fn a_fresh_drive_is_not_foreign() {
+    let dir = tempdir().unwrap();
+    let folders = [
+        ".Trashes",
+        ".fseventsd",
+        ".Spotlight-V100",
+        "System Volume Information",
+        "$RECYCLE.BIN",
+        ".Trash-1000",
+    ];
+    folders.iter().for_each(|name| fs::create_dir(dir.path().join(name)).unwrap());
+    ["._.Trashes", "Desktop.ini"]
+        .iter()
+        .for_each(|name| fs::write(dir.path().join(name), "").unwrap());
+    solve(dir.path()).args(["--board", "3x3"]).assert().success();
+    assert!(folders.iter().all(|name| dir.path().join(name).exists()));
+}
+
+#[test]
+fn a_table_that_a_restart_replaces_is_unfinished_and_not_damaged() {
+    let (dir, flag) = (stopped_after(2), Arc::new(AtomicBool::new(false)));
+    let dir = dir.path();
+    solve(dir).assert().success();
+    let table = Table::open(dir).unwrap();
+    let start = Position::start(table.board());
+    let outcome = Solver::new(dir).restart(true).cancel_on(flag.clone()).run(|_| {
+        if !flag.swap(true, SeqCst) {
+            assert!(matches!(table.value(&start), Err(Error::Unfinished { .. })));
+            assert!(matches!(Verifier::new(dir).run(|_| {}), Err(Error::Unfinished { .. })));
+            assert_eq!(Status::read(dir).unwrap().state, State::Running);
+        }
+    });
+    assert!(matches!(outcome, Err(Error::Cancelled)));
 }
 
 #[cfg(unix)]
@@ -212,13 +255,13 @@ mod unix {
     #[test]
     fn a_write_that_fails_names_the_file_and_the_cause_and_the_solve_resumes() {
         let dir = tempdir().unwrap();
-        // In blocks of 512 or 1024 bytes, depending on the shell; the history takes over 2 MB.
-        for (limit, file) in [("-f 0", "checkpoint.dbs"), ("-f 1500", "history.dbs")] {
+        // In blocks of 512 or 1024 bytes, depending on the shell; ply 2 takes over 200 KB.
+        for (limit, file) in [("-f 0", ".dbs"), ("-f 100", "ply-2.dbs")] {
             let message = failure(&mut solve_within(limit, dir.path()), 1);
             assert!(message.contains(&format!("{file}: File too large")), "{message}");
             assert!(message.contains("resumes"), "{message}");
         }
-        assert!(json(&mut solve(dir.path()))["resumed_from_ply"].as_u64() > Some(1));
+        assert!(json(&mut solve(dir.path()))["resumed_from_ply"].as_u64() == Some(1));
         assert_same_table(dir.path());
     }
 
@@ -238,6 +281,80 @@ mod unix {
         std::os::unix::fs::symlink(&target, &link).unwrap();
         assert_eq!(json(&mut solve(dir.path()))["resumed_from_ply"], 2);
         assert_same_table(dir.path());
+    }
+
+    #[test]
+    fn solves_that_share_a_scratch_folder_leave_each_other_alone() {
+        let (finished, stopped, scratch) =
+            (tempdir().unwrap(), stopped_after(4), tempdir().unwrap());
+        let shared = scratch.path().join("shared");
+        fs::rename(stopped.path().join("work"), &shared).unwrap();
+        for dir in [&finished, &stopped] {
+            std::os::unix::fs::symlink(&shared, dir.path().join("work")).unwrap();
+        }
+        // The history of a format 1 run has no identity, and is no less another's.
+        fs::write(shared.join("history.dbs"), "another's").unwrap();
+        let before = files(&shared);
+        for options in ["--board 3x3 --rules no-drops", "--board 3x3", "--restart"] {
+            solve(finished.path()).args(options.split(' ')).assert().success();
+            assert!(files(&shared) == before, "{options}");
+        }
+        dobutsu(finished.path()).args(["stats", "--reachable"]).assert().success();
+        assert_eq!(json(&mut solve(stopped.path()))["resumed_from_ply"], 4);
+        assert_eq!(files(&shared).into_keys().collect::<Vec<_>>(), [Path::new("history.dbs")]);
+    }
+
+    #[test]
+    fn a_solve_whose_directory_is_exchanged_stops_and_harms_neither() {
+        // The last ply is followed by the writing of the table.
+        for last in [3, 47] {
+            let (parent, other) = (tempdir().unwrap(), stopped_after(5));
+            let (dir, moved) = (parent.path().join("K"), parent.path().join("moved"));
+            let before = files(other.path());
+            let solver =
+                Solver::new(&dir).board("3x3".parse().unwrap()).checkpoint_every(Duration::ZERO);
+            let outcome = solver.run(|event| {
+                if matches!(event, Event::Checkpoint { ply } if ply == last) && !moved.exists() {
+                    fs::rename(&dir, &moved).unwrap();
+                    fs::rename(other.path(), &dir).unwrap();
+                }
+            });
+            assert!(matches!(outcome, Err(Error::Displaced { .. })), "{outcome:?}");
+            assert!(files(&dir) == before);
+            assert_eq!(json(&mut solve(&moved))["resumed_from_ply"], last);
+            assert_same_table(&moved);
+        }
+    }
+
+    #[test]
+    fn a_link_to_a_missing_disk_is_named_and_costs_nothing() {
+        let (dir, disk) = (stopped_after(3), tempdir().unwrap());
+        let (link, target) = (dir.path().join("work"), disk.path().join("scratch"));
+        fs::rename(&link, disk.path().join("unplugged")).unwrap();
+        std::os::unix::fs::symlink(&target, &link).unwrap();
+        for dir in [dir.path(), &link, &link.join("3x3")] {
+            let message = failure(&mut solve(dir), 1);
+            assert!(message.contains("scratch, which is missing"), "{message}");
+        }
+        fs::rename(disk.path().join("unplugged"), &target).unwrap();
+        assert_eq!(json(&mut solve(dir.path()))["resumed_from_ply"], 3);
+    }
+
+    #[test]
+    fn a_pause_is_not_time_spent() {
+        let dir = tempdir().unwrap();
+        let started = std::time::Instant::now();
+        let child = solve_4x3_until(dir.path(), 1);
+        let pause = Duration::from_secs(3);
+        kill_process(Pid::from_child(&child), Signal::STOP).unwrap();
+        std::thread::sleep(pause);
+        assert!(Status::read(dir.path()).unwrap().seconds_since_progress >= Some(2.9));
+        for signal in [Signal::CONT, Signal::INT] {
+            kill_process(Pid::from_child(&child), signal).unwrap();
+        }
+        child.wait_with_output().unwrap();
+        let spent = Status::read(dir.path()).unwrap().seconds_spent.unwrap();
+        assert!(spent < started.elapsed().as_secs_f64() - 2.5, "{spent}");
     }
 
     /// Starts a solve that is long enough to interrupt, and waits until it has this ply.

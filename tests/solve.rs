@@ -6,13 +6,14 @@ mod resident;
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use common::{data, dobutsu, failure, json, solved, stdout};
-use dobutsu_solver::{Error, Event, Kernel, Solver, Table, Value};
+use dobutsu_solver::{Error, Event, Kernel, Solver, Source, Table, Value};
 use tempfile::tempdir;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -36,11 +37,13 @@ fn files(dir: &Path) -> BTreeMap<PathBuf, u128> {
 fn assert_same_table(dir: &Path, board: &str) {
     let mut names: Vec<_> = fs::read_dir(dir).unwrap().map(|e| e.unwrap().file_name()).collect();
     names.sort();
-    assert_eq!(names, ["chunks", "dobutsu.lock", "table.dbs"]);
+    assert_eq!(names, ["chunks", "dobutsu.lock", "parity.dbs", "table.dbs"]);
     let shared = solved(board);
     assert!(files(&dir.join("chunks")) == files(&shared.join("chunks")), "the chunks differ");
-    let manifest = |dir: &Path| fs::read(dir.join("table.dbs")).unwrap();
-    assert!(manifest(dir) == manifest(&shared), "the manifests differ");
+    for name in ["table.dbs", "parity.dbs"] {
+        let read = |dir: &Path| fs::read(dir.join(name)).unwrap();
+        assert!(read(dir) == read(&shared), "{name} differs");
+    }
 }
 
 /// Asks about the first column of a file of answers, and expects the file back.
@@ -92,6 +95,48 @@ fn a_side_with_no_move_loses_in_2() {
 #[test]
 fn the_4x3_table_is_at_most_80_mb() {
     assert!(Table::open(solved("4x3")).unwrap().bytes() <= 80_000_000);
+}
+
+#[test]
+fn the_4x3_parity_is_at_most_a_twentieth_of_the_table() {
+    let dir = solved("4x3");
+    let parity = fs::metadata(dir.join("parity.dbs")).unwrap().len();
+    assert!(parity <= Table::open(dir).unwrap().bytes() / 20, "{parity}");
+}
+
+/// A table's files, all in memory.
+struct InMemory(BTreeMap<String, Vec<u8>>);
+
+impl Source for InMemory {
+    fn length(&self, name: &str) -> io::Result<u64> {
+        Ok(self.0.get(name).ok_or(io::ErrorKind::NotFound)?.len() as u64)
+    }
+
+    fn read_at(&self, name: &str, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        io::Read::read_exact(&mut &self.0[name][offset as usize..], buffer)
+    }
+}
+
+#[test]
+fn a_table_that_is_no_folder_answers_a_batch_in_its_order() {
+    let dir = solved("3x3");
+    let chunks = fs::read_dir(dir.join("chunks")).unwrap();
+    let names = chunks.map(|entry| format!("chunks/{}", entry.unwrap().file_name().display()));
+    let read = |name: String| (name.clone(), fs::read(dir.join(name)).unwrap());
+    let files = names.chain(["table.dbs".into()]).map(read).collect();
+    let table = Table::from_source("in memory", InMemory(files)).unwrap();
+
+    let expected = fs::read_to_string(data("3x3-positions.tsv")).unwrap();
+    let rows: Vec<Vec<&str>> = expected.lines().map(|row| row.split('\t').collect()).collect();
+    let positions: Vec<_> = rows.iter().map(|row| row[0].parse().unwrap()).collect();
+    // With no room to keep anything, and with the usual.
+    for mut lookup in [table.lookup().with_memory(0), table.lookup()] {
+        for (row, value) in rows.iter().zip(lookup.values(&positions).unwrap()) {
+            assert_eq!((value.result(), value.plies()), (row[1], row[2].parse().ok()), "{row:?}");
+        }
+    }
+    let empty = Table::from_source("nothing", InMemory(BTreeMap::new()));
+    assert!(matches!(empty, Err(Error::NoTable { .. })));
 }
 
 #[test]

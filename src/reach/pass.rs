@@ -34,11 +34,17 @@ impl Solver {
             SetReader::open(dir, &layout)?.map(|file| file.check_all().map(|()| file)).transpose()
         };
         if let Some(file) = open().or_else(|error| reporter.repairing(error).map(|()| None))? {
-            // A pass may have been killed while it cleared up. Without the right to, that can wait.
+            // A pass may have been killed while it cleared up, or before the file's name was durable.
             if let Some(run) = Run::find(dir, Job::Reach)? {
-                let _ = dir
-                    .lock()
-                    .and_then(|_lock| dir.disk.sync_dir(dir.root()).and_then(|()| run.end()));
+                let cleared = dir.lock().and_then(|_lock| {
+                    dir.disk.sync_dir(dir.root())?;
+                    run.end()
+                });
+                match cleared {
+                    Err(Error::Busy { .. } | Error::BusyReaching { .. }) => {}
+                    Err(Error::Io { cause, .. }) if is_forbidden(&cause) => {}
+                    cleared => cleared?,
+                }
             }
             return Ok(Reachable { table, layout, file });
         }
@@ -57,7 +63,7 @@ impl Solver {
         };
         let _lock = dir.lock().map_err(read_only)?;
         let mut run = Run::find(dir, Job::Reach)?.unwrap_or_else(|| Run::new(dir, Job::Reach));
-        let held = Settings::read(&run).ok().flatten().map(|file| file.payload).unwrap_or_default();
+        let held = Settings::held_by(&run)?.unwrap_or_default();
         let given =
             Settings { memory: self.limits.memory_given(), disk: self.disk, ..Settings::default() };
         held.announce_kept(&given, &mut reporter);

@@ -8,40 +8,45 @@ use super::*;
 use crate::index::{Address, Lions};
 use crate::kernel::tests::positions_in;
 use crate::rules::{Board, Position, Value};
-use crate::storage::Disk;
+use crate::storage::{Directory, Disk, Job};
 use crate::system::peak_resident;
 use crate::{Error, Limits, Solver, Table};
 
 fn budget(layout: &Layout, memory: u64, threads: usize) -> Result<Budget> {
-    let allowed = Limits::new().memory(memory).threads(threads).allow(Budget::needs(layout))?;
-    Ok(Budget::new(layout, allowed))
+    let allowed = Limits::new().memory(memory).threads(threads).allow(Budget::needs(layout, 0))?;
+    Ok(Budget::new(layout, 0, allowed))
+}
+
+fn begin(root: &Path, layout: &Layout) -> Run {
+    let mut run = Run::new(&Directory::new(Disk::real(true), root), Job::Solve);
+    run.mark(layout.variant(), &crate::solver::Settings::default()).unwrap();
+    run
 }
 
 /// A scheduler and its history, as a solve sets them up.
-struct Run<'a> {
+struct Plies<'a> {
     scheduler: Scheduler<'a>,
     history: History,
 }
 
-impl<'a> Run<'a> {
+impl<'a> Plies<'a> {
     /// Runs ply 1 on the slices that are wanted.
     fn start(
-        root: &Path,
+        run: &'a Run,
         layout: &'a Layout,
         budget: Budget,
         wanted: impl Fn(usize) -> bool,
-    ) -> Run<'a> {
-        let dir = Directory::new(Disk::real(true), root);
-        dir.create(&dir.work()).unwrap();
+    ) -> Plies<'a> {
         let mut scheduler =
-            Scheduler::new(&dir, layout, Kernel::fastest(), budget, Direction::Backward).unwrap();
-        let history = History::open(&dir, layout).unwrap();
-        let open = scheduler.restore_slices(&history, wanted, &mut |_| Ok(())).unwrap();
+            Scheduler::new(run, layout, Kernel::fastest(), budget, Direction::Backward).unwrap();
+        let history = History::new(run, layout, 0);
+        let known = Known { base: Base::Nothing, folded: 0, history: &history };
+        let open = scheduler.restore_slices(known, wanted, &mut |_| Ok(())).unwrap();
         let won = layout
             .chunks()
             .zip(open)
             .map(|(chunk, open)| layout.positions(chunk.hand) - open.positions);
-        let mut run = Run { scheduler, history };
+        let mut run = Plies { scheduler, history };
         run.add_ply_without_parcels(
             won.map(|positions| ChunkTally { positions, ..Default::default() }).collect(),
         );
@@ -56,7 +61,7 @@ impl<'a> Run<'a> {
     /// Gives how many positions it decided.
     fn ply(&mut self, goal: Goal) -> u64 {
         let mut ply = self.history.begin_ply();
-        let tallies = self.scheduler.ply(goal, Some(&mut ply), &mut |_| Ok(())).unwrap();
+        let tallies = self.scheduler.ply(goal, &mut ply, &mut |_| Ok(())).unwrap();
         let head = self.history.end_ply(&mut self.scheduler.writer, ply, tallies).unwrap();
         head.chunks.iter().map(|chunk| chunk.positions).sum()
     }
@@ -65,8 +70,8 @@ impl<'a> Run<'a> {
         let Scheduler { layout, shelves, reader, .. } = &mut self.scheduler;
         let mut feed =
             reader.feed([shelves.frontier.request(slice).into_iter().collect()].into_iter());
-        let parcel = shelves.frontier.parcel(slice, feed.next_batch().unwrap());
-        positions_in(Kernel::Portable, &layout.slice(slice), parcel)
+        let parcel = shelves.frontier.parcel(slice, feed.next_batch().unwrap()).unwrap();
+        positions_in(Kernel::Portable, &layout.slice(slice), &parcel)
     }
 }
 
@@ -76,8 +81,8 @@ fn distances_above_255_reach_the_table() {
     const GAP: u16 = 240;
     let layout = Layout::stored("3x3".parse::<Board>().unwrap());
     let [usual, stretched] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    let mut run =
-        Run::start(stretched.path(), &layout, budget(&layout, 32 << 20, 2).unwrap(), |_| true);
+    let files = begin(stretched.path(), &layout);
+    let mut run = Plies::start(&files, &layout, budget(&layout, 32 << 20, 2).unwrap(), |_| true);
     for goal in [Goal::Losses, Goal::Wins, Goal::Losses, Goal::Wins] {
         run.ply(goal);
     }
@@ -172,7 +177,8 @@ fn largest_chunk_runs_within_budget(board: &str) {
 
     let root = tempfile::tempdir_in("target").unwrap();
     let budget = budget(&layout, BUDGET, 2).unwrap();
-    let mut run = Run::start(root.path(), &layout, budget, |slice| {
+    let files = begin(root.path(), &layout);
+    let mut run = Plies::start(&files, &layout, budget, |slice| {
         in_ply_1.contains(&layout.slice(slice).layer)
     });
     let plies = [

@@ -7,7 +7,7 @@ use super::folded::Folded;
 use super::repair::{damaged_chunks, rebuild_chunk};
 use super::session::{Session, Setup, State, Store, is_out_of_room};
 use super::tries::lost_to_tries;
-use crate::error::{Error, Result};
+use crate::error::{Result, unless_damaged};
 use crate::scheduler::{Base, Known, Scheduler};
 use crate::storage::{Sheet, sealed};
 use crate::table::{ChunkReader, Ledger, Manifest, Parity};
@@ -166,10 +166,8 @@ impl ChunkStore<'_> {
 
     /// The parity of this board and these rules, unless it is missing or damaged.
     fn parity(&self) -> Result<Option<Parity>> {
-        match Parity::open(&self.setup.run.dir) {
-            Err(Error::Damaged { .. }) => Ok(None),
-            parity => Ok(parity?.filter(|it| it.layout.variant() == self.setup.layout.variant())),
-        }
+        let parity = unless_damaged(Parity::open(&self.setup.run.dir))?;
+        Ok(parity.filter(|it| it.layout.variant() == self.setup.layout.variant()))
     }
 
     fn make_room_for_first_plies(&self, state: &State) -> Result<()> {

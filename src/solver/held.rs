@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Snapshot;
 use super::settings::Settings;
-use crate::error::{Error, Result};
+use crate::error::{Result, unless_damaged};
 use crate::rules::{Board, Rules, Variant};
 use crate::storage::{Directory, Disk, Format1Work, History, Job, Run};
 use crate::table::{Manifest, Outcome, Parity, variant_of_chunks};
@@ -50,10 +50,8 @@ pub(crate) struct Unfinished {
 impl Unfinished {
     pub fn find(dir: &Directory) -> Result<Option<Unfinished>> {
         let run = Run::find(dir, Job::Solve)?;
-        let marked =
-            run.as_ref().map(|run| unless_damaged(Settings::read(run))).transpose()?.flatten();
-        let settings = match marked {
-            Some(file) => file.payload,
+        let settings = match run.as_ref().map(Settings::held_by).transpose()?.flatten() {
+            Some(settings) => settings,
             None => {
                 // What the run has folded says how, if it has folded anything.
                 let notes = run
@@ -73,12 +71,5 @@ impl Unfinished {
 
     pub fn snapshot(&self, dir: &Directory) -> Result<Option<(Variant, Snapshot)>> {
         Snapshot::latest(dir, self.run.as_ref(), self.settings.has_format_1_work)
-    }
-}
-
-pub(super) fn unless_damaged<T>(result: Result<Option<T>>) -> Result<Option<T>> {
-    match result {
-        Err(Error::Damaged { .. }) => Ok(None),
-        result => result,
     }
 }

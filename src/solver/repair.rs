@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Reporter;
 use super::settings::Settings;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, unless_damaged};
 use crate::index::{Chunk, Layout};
 use crate::scheduler::Watch;
 use crate::storage::{Directory, Job, Run, sealed};
@@ -57,7 +57,7 @@ pub(crate) fn mend_table(dir: &Directory, reporter: &mut Reporter) -> Result<Hea
     let mut run = Run::find(dir, Job::Repair)?.unwrap_or_else(|| Run::new(dir, Job::Repair));
     run.mark(layout.variant(), &Settings::default())?;
     let mut is_mended = true;
-    if let (Some(&number), Some(parity)) = (numbers.first(), Parity::open(dir).ok().flatten()) {
+    if let (Some(&number), Some(parity)) = (numbers.first(), unless_damaged(Parity::open(dir))?) {
         is_mended = rebuild_chunk(&run.dir, &parity, number, STRIPE, reporter)?;
     } else if lacks_parity {
         let mut watch = |share| reporter.checking(ply, share);
@@ -85,10 +85,7 @@ fn find_table(dir: &Directory, damage: &mut Vec<Error>) -> Result<Option<Table>>
         Ok(None) => damage.push(Error::damaged(&dir.manifest(), "it is missing")),
         Err(error) => damage.extend(as_damage(Err(error))?),
     }
-    let parity = match Parity::open(dir) {
-        Err(Error::Damaged { .. }) => None,
-        parity => parity?.filter(|parity| parity.manifest().ledger.is_complete()),
-    };
+    let parity = unless_damaged(Parity::open(dir))?.filter(|it| it.manifest().ledger.is_complete());
     Ok(parity.map(|it| Table::of(dir.clone(), it.layout.clone(), it.manifest().clone(), true)))
 }
 

@@ -126,10 +126,10 @@ impl<'a> Session<'a> {
             // Frees the disk, in case that was the cause, and spares it writing what nobody will
             // read. The first error is the one to report.
             let _ = self.tidy(&mut state.history);
-            self.setup.run.dir.disk.check_guard().or_else(|other| match other {
-                Error::Displaced { .. } => Err(other),
-                _ => Ok(()),
-            })?;
+            if let Err(displaced @ Error::Displaced { .. }) = self.setup.run.dir.disk.check_guard()
+            {
+                return Err(displaced);
+            }
             match error {
                 Error::Cancelled => return self.keep_plies(&state.history).and(Err(error)),
                 _ if repairs == MOST_REPAIRS => return Err(error),

@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 
 use super::{Event, Reporter};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, unless_damaged};
 use crate::index::Address;
 use crate::rules::Position;
 use crate::storage::Run;
@@ -30,6 +30,11 @@ impl Payload for Settings {
 impl Settings {
     pub fn read(run: &Run) -> Result<Option<Unsealed<Settings>>> {
         sealed::read(&run.dir.disk, &run.marker())
+    }
+
+    /// The settings of a run, unless its marker is lost.
+    pub fn held_by(run: &Run) -> Result<Option<Settings>> {
+        Ok(unless_damaged(Settings::read(run))?.map(|file| file.payload))
     }
 
     /// Says which of these earlier settings go on because `given` does not replace them.

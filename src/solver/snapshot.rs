@@ -5,7 +5,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 
 use super::Phase;
-use crate::error::{Error, Result};
+use crate::error::{Result, unless_damaged};
 use crate::index::Layout;
 use crate::rules::Variant;
 use crate::storage::sealed::{self, Payload};
@@ -67,10 +67,8 @@ impl Snapshot {
         let older = has_format_1_work.then(|| Format1Work(dir).snapshots());
         let mut sound = Vec::new();
         for path in older.into_iter().chain(own).flatten() {
-            match sealed::read::<Snapshot>(&dir.disk, &path) {
-                Err(Error::Damaged { .. }) => {}
-                file => sound.extend(file?.map(|file| (file.variant, file.payload))),
-            }
+            let file = unless_damaged(sealed::read::<Snapshot>(&dir.disk, &path))?;
+            sound.extend(file.map(|file| (file.variant, file.payload)));
         }
         Ok(sound.into_iter().max_by_key(|(_, snapshot)| snapshot.microseconds))
     }

@@ -14,7 +14,7 @@ use super::settings::{Settings, check_same_questions};
 use super::summary::Work;
 use super::tries::lost_to_tries;
 use super::{Event, Folded, Phase, Reporter, Solver, Summary};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, unless_damaged};
 use crate::index::Layout;
 use crate::kernel::Direction;
 use crate::limits::with_threads;
@@ -161,12 +161,12 @@ impl Solver {
         if self.restart {
             return Ok(given);
         }
-        if let Ok(Some((_, outcome))) = Outcome::read(dir) {
+        if let Some((_, outcome)) = unless_damaged(Outcome::read(dir))? {
             check_same_questions(&outcome.notes.asked, &self.asked)?;
         }
-        let restarting = Run::find(dir, Job::Restart)?.and_then(|run| Settings::read(&run).ok()?);
-        let held = match restarting {
-            Some(file) => file.payload,
+        let restarting = Run::find(dir, Job::Restart)?;
+        let held = match restarting.as_ref().map(Settings::held_by).transpose()?.flatten() {
+            Some(settings) => settings,
             None => match Unfinished::find(dir)? {
                 Some(unfinished) if !dir.is_finished()? => unfinished.settings,
                 other => {
@@ -250,11 +250,11 @@ impl Solver {
 
     /// A run that had more room may already hold more than a new, smaller budget.
     fn least_to_go_on(&self, run: &Run, approved: &Approved) -> Result<u64> {
-        let earlier = Settings::read(run).ok().flatten().and_then(|file| file.payload.disk);
+        let earlier = Settings::held_by(run)?.and_then(|settings| settings.disk);
         if self.disk.is_none() || self.disk >= earlier && earlier.is_some() {
             return Ok(0);
         }
-        let folded = Folded::read(run, &approved.layout).ok().flatten().map_or(0, |it| it.ply());
+        let folded = unless_damaged(Folded::read(run, &approved.layout))?.map_or(0, |it| it.ply());
         let (sizes, has_table) = (&approved.sizes, approved.settings.asked.is_none());
         let fold =
             if has_table { sizes.least_fold(folded) } else { sizes.open_overlap(sizes.first_open) };
@@ -265,8 +265,10 @@ impl Solver {
 /// Deletes all that the solver wrote. Until the next run has its marker, another says that the
 /// directory is being emptied, so that nothing takes what is left for damage or for progress.
 fn clear(dir: &Directory, approved: &Approved, has_format_1_work: bool) -> Result<()> {
-    let has_marked_format_1 = Unfinished::find(dir)
-        .is_ok_and(|it| it.is_some_and(|it| it.run.is_some() && it.settings.has_format_1_work));
+    let has_marked_format_1 = match Unfinished::find(dir) {
+        Err(Error::NewerFormat { .. }) => false,
+        found => found?.is_some_and(|it| it.run.is_some() && it.settings.has_format_1_work),
+    };
     let mut restart = Run::find(dir, Job::Restart)?.unwrap_or_else(|| Run::new(dir, Job::Restart));
     restart.mark(approved.layout.variant(), &approved.settings)?;
     restart.dir.remove_finished()?;

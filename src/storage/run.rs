@@ -93,12 +93,9 @@ impl Run {
         self.dir.recount()
     }
 
-    /// Removes all that the run has worked out, durably.
+    /// Removes all that the run has worked out. Its next checkpoint makes that durable.
     pub fn remove_results(&self) -> Result<()> {
-        self.dir.disk.remove(&self.folded())?;
-        self.sync_folder()?;
-        self.remove_where(|_| true)?;
-        self.sync_folder()
+        self.remove_where(|_| true)
     }
 
     pub fn sync_folder(&self) -> Result<()> {

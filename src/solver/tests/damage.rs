@@ -6,19 +6,17 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use rand::Rng;
 
-use super::harness::{
-    LAST_PLY, Outcome, REFERENCE, assert_finished, board, copy, files, finish, rng, run, solved,
-    solver, stopped_after,
-};
+use super::harness::{LAST_PLY, Mode, Outcome, board, copy, files, rng, run_of};
 use super::simulated::{Action, Call, Simulated};
 use crate::error::Error;
 use crate::index::Layout;
-use crate::solver::Solver;
+use crate::solver::{Folded, Solver};
 use crate::storage::PAGE;
 use crate::storage::file_system::STAGED_SUFFIX;
 use crate::table::Table;
 
 const CHUNK: &str = "chunks/a3-a1-c0g0e0.dbs";
+const OTHER_CHUNK: &str = "chunks/b3-b1-c1g0e0.dbs";
 
 /// Where a sealed file has its format version.
 const VERSION: usize = 8;
@@ -49,14 +47,14 @@ impl Harm {
     }
 
     fn change(self, bytes: &mut Vec<u8>, rng: &mut impl Rng) {
-        // Half of what is used: a short record leaves most of its page as padding.
+        // Half of what is used: a short parcel leaves most of its page as padding.
         let half = bytes.iter().rposition(|&byte| byte != 0).unwrap_or(0) / 2;
         match self {
             Harm::Remove | Harm::Empty => bytes.clear(),
             Harm::Halve => bytes.truncate(half),
             Harm::DropLastByte => drop(bytes.pop()),
             Harm::FlipAnyBit => flip_a_used_bit(bytes, rng),
-            Harm::FlipVersionBit => bytes[VERSION] ^= 2,
+            Harm::FlipVersionBit => bytes[VERSION] ^= 4,
             Harm::Rot => {
                 bytes[half..].iter_mut().step_by(16).for_each(|byte| *byte = byte.wrapping_add(1));
             }
@@ -80,64 +78,108 @@ fn names(outcome: &Outcome, path: &Path) -> bool {
         && outcome.repairs.iter().all(|repair| repair.contains(path.to_str().unwrap()))
 }
 
-/// A disk on which a solve stopped with every chunk written, but not the manifest.
-fn stopped_before_the_manifest() -> Simulated {
-    let disk = Simulated::empty();
-    disk.hook(|call, _| match call.subject().as_str() {
-        "table.dbs" if call.action == Action::Create => Err(std::io::Error::other("stop")),
-        _ => Ok(()),
+/// A disk on which a solve stopped at the first such call after a fold.
+fn stopped_at(mode: Mode, action: Action, subject: &'static str, spared: usize) -> Simulated {
+    let (disk, mut has_folded, mut spared) = (Simulated::empty(), false, 0..spared);
+    disk.hook(move |call, _| {
+        let stops = has_folded
+            && call.action == action
+            && call.subject() == subject
+            && spared.next().is_none();
+        has_folded |= call.action == Action::Rename && call.subject() == "folded.dbs";
+        if stops { Err(std::io::Error::other("stop")) } else { Ok(()) }
     });
-    assert!(run(&solver(), &disk.dir(), |_| {}).result.is_err());
+    assert!(mode.run(&mode.solver(), &disk.dir(), |_| {}).error.is_some());
     disk.unhook();
+    // The solver never syncs its progress file, so a copy of the disk would lose it.
+    let (dir, run) = (disk.dir(), run_of(&disk.dir()));
+    let checkpoint = files(&dir).remove(run.checkpoint().strip_prefix(dir.root()).unwrap());
+    disk.edit(&run.progress(), |bytes| *bytes = checkpoint.unwrap());
     disk
 }
 
-/// The solver never syncs its progress file, so a copy of the disk would lose it.
-fn with_progress_file(disk: Simulated) -> Simulated {
-    let checkpoint = files(&disk.dir()).remove(Path::new("work/checkpoint.dbs")).unwrap();
-    disk.edit(&disk.dir().progress(), |bytes| *bytes = checkpoint);
-    disk
+/// Two plies after a fold, with those two durable. Gives the last of them too.
+fn between_folds() -> (Simulated, u16) {
+    let disk = stopped_at(Mode::Table, Action::Rename, "checkpoint.dbs", 3);
+    let folded = Folded::read(&run_of(&disk.dir()), &Layout::stored(board())).unwrap().unwrap();
+    (disk, folded.ply() + 2)
 }
 
 #[test]
 fn a_damaged_history_is_kept_up_to_the_damage() {
-    let (stopped, mut rng) = (stopped_after(20), rng());
+    let (mode, solver, mut rng) = (Mode::Table, Mode::Table.cramped(), rng());
+    let stopped = mode.stopped_after(&solver, 20);
     for harm in Harm::ALL {
         let disk = copy(&stopped);
-        let history = disk.dir().history();
-        harm.apply(&disk, &history, &mut rng);
-        let outcome = finish(&disk.dir());
-        let kept = match harm {
-            Harm::Remove | Harm::Empty | Harm::FlipVersionBit => 0..1,
-            Harm::Halve | Harm::Rot => 1..19,
-            Harm::DropLastByte => 19..20,
-            Harm::FlipAnyBit => 0..20,
-        };
-        assert!(kept.contains(&outcome.resumed_from.unwrap()), "{harm:?}: {outcome:?}");
-        assert!(names(&outcome, &history), "{harm:?}: {outcome:?}");
+        let ply = run_of(&disk.dir()).ply(14);
+        harm.apply(&disk, &ply, &mut rng);
+        let outcome = mode.run(&solver, &disk.dir(), |_| {});
+        mode.assert_finished(&disk.dir(), &outcome);
+        assert!(outcome.resumed_from == Some(13) && names(&outcome, &ply), "{harm:?}: {outcome:?}");
     }
 }
 
 #[test]
-fn other_damaged_working_files_cost_no_ply() {
-    let (stopped, mut rng) = (with_progress_file(stopped_before_the_manifest()), rng());
-    for name in ["work/checkpoint.dbs", "work/progress.dbs", CHUNK] {
+fn one_damaged_file_beside_the_history_costs_no_ply() {
+    let ((stopped, ply), mut rng) = (between_folds(), rng());
+    let (dir, run) = (stopped.dir(), run_of(&stopped.dir()));
+    let unreported = [run.progress(), run.marker(), dir.parity()];
+    for path in [run.checkpoint(), run.folded(), path_of(&stopped, CHUNK)].iter().chain(&unreported)
+    {
         for harm in Harm::ALL {
             let disk = copy(&stopped);
-            let path = path_of(&disk, name);
-            harm.apply(&disk, &path, &mut rng);
-            let outcome = finish(&disk.dir());
-            assert_eq!(outcome.resumed_from, Some(LAST_PLY), "{harm:?} {name}");
-            let is_reported = name == "work/checkpoint.dbs" && harm != Harm::Remove;
-            assert_eq!(names(&outcome, &path), is_reported, "{harm:?} {name}: {outcome:?}");
+            harm.apply(&disk, path, &mut rng);
+            let outcome = match harm {
+                Harm::FlipAnyBit => Mode::Table.finish(&disk.dir()),
+                _ => Mode::Table.run_until(&Mode::Table.solver(), &disk.dir(), 0),
+            };
+            assert!(outcome.resumed_from >= Some(ply), "{harm:?} {path:?}: {outcome:?}");
+            let is_reported =
+                !unreported.contains(path) && (harm != Harm::Remove || path.ends_with(CHUNK));
+            assert_eq!(names(&outcome, path), is_reported, "{harm:?} {path:?}: {outcome:?}");
         }
     }
 }
 
 #[test]
+fn more_damage_than_the_parity_mends_is_named_and_costs_the_run() {
+    let during_fold = stopped_at(Mode::Table, Action::Create, "chunk", 60);
+    let without_table = stopped_at(Mode::NoTable, Action::Rename, "open", 9);
+    let (between_folds, open) = (between_folds().0, Layout::stored(board()).lion_pairs()[0]);
+    let cases = [
+        (
+            Mode::Table,
+            &between_folds,
+            [CHUNK, OTHER_CHUNK].map(|name| path_of(&between_folds, name)).to_vec(),
+        ),
+        (Mode::Table, &during_fold, vec![path_of(&during_fold, OTHER_CHUNK)]),
+        (Mode::NoTable, &without_table, vec![run_of(&without_table.dir()).open_file(open)]),
+        // An open file that is ahead of the history cannot be taken back.
+        (Mode::NoTable, &without_table, vec![run_of(&without_table.dir()).ply(5)]),
+    ];
+    for (mode, stopped, paths) in cases {
+        let disk = copy(stopped);
+        paths.iter().for_each(|path| Harm::FlipAnyBit.apply(&disk, path, &mut rng()));
+        let outcome = mode.finish(&disk.dir());
+        let is_named =
+            |path: &PathBuf| outcome.repairs.iter().any(|it| it.contains(path.to_str().unwrap()));
+        assert!(paths.iter().all(is_named) && outcome.resumed_from == Some(0), "{outcome:?}");
+    }
+}
+
+/// The chunks that a fold has replaced then hold plies that the history has lost.
+#[test]
+fn chunks_ahead_of_the_history_do_no_harm() {
+    let disk = stopped_at(Mode::Table, Action::Create, "chunk", 120);
+    let run = run_of(&disk.dir());
+    let first = run.plies().unwrap().into_iter().min().unwrap();
+    Harm::Remove.apply(&disk, &run.ply(first), &mut rng());
+    assert_eq!(Mode::Table.finish(&disk.dir()).resumed_from, Some(first - 1));
+}
+
+#[test]
 fn whole_chunks_are_not_written_again() {
-    let disk = stopped_before_the_manifest();
-    disk.dir().disk.remove(&path_of(&disk, CHUNK)).unwrap();
+    let disk = stopped_at(Mode::Table, Action::Create, "table.dbs", 0);
     let written = Arc::new(AtomicUsize::new(0));
     let count = written.clone();
     disk.hook(move |call, _| {
@@ -147,65 +189,110 @@ fn whole_chunks_are_not_written_again() {
         );
         Ok(())
     });
-    finish(&disk.dir());
-    // The chunk is alone in its layer, as no other has every piece on the board.
-    assert_eq!(written.load(SeqCst), 1);
+    assert_eq!(Mode::Table.finish(&disk.dir()).resumed_from, Some(LAST_PLY));
+    assert_eq!(written.load(SeqCst), 0);
 }
 
 #[test]
 fn leftovers_are_never_read() {
-    let disk = stopped_after(6);
-    let staged = format!("{CHUNK}.abc123{}", STAGED_SUFFIX);
+    let disk = Mode::Table.stopped_after(&Mode::Table.solver(), 2);
+    let (run, staged) = (run_of(&disk.dir()), format!("{CHUNK}.abc123{STAGED_SUFFIX}"));
     disk.dir().create(&disk.dir().chunks()).unwrap();
-    for name in ["work/spill-open-1.dbs", "work/spill-carried-1.dbs", &staged] {
-        disk.edit(&path_of(&disk, name), |bytes| *bytes = vec![0xA5; 3 * PAGE]);
+    for path in [run.spill("open", 1), run.spill("carried", 1), run.ply(4), path_of(&disk, &staged)]
+    {
+        disk.edit(&path, |bytes| *bytes = vec![0xA5; 3 * PAGE]);
     }
-    let outcome = finish(&disk.dir());
-    assert_eq!((outcome.resumed_from, outcome.repairs), (Some(6), Vec::new()));
+    let outcome = Mode::Table.finish(&disk.dir());
+    assert_eq!((outcome.resumed_from, outcome.repairs), (Some(2), Vec::new()));
 }
 
 #[test]
-fn any_one_working_file_tells_the_board() {
-    let stopped = with_progress_file(stopped_after(3));
-    let names = ["work/checkpoint.dbs", "work/progress.dbs", "work/history.dbs"];
-    for kept in names {
+fn any_one_file_tells_the_board() {
+    let stopped = between_folds().0;
+    let (dir, run) = (stopped.dir(), run_of(&stopped.dir()));
+    let first_ply = run.ply(run.plies().unwrap().into_iter().min().unwrap());
+    for kept in [
+        run.marker(),
+        run.checkpoint(),
+        run.progress(),
+        first_ply,
+        dir.parity(),
+        path_of(&stopped, CHUNK),
+    ] {
         let disk = copy(&stopped);
-        for name in names.into_iter().filter(|&name| name != kept) {
-            Harm::Empty.apply(&disk, &path_of(&disk, name), &mut rng());
+        let others =
+            files(&dir).into_keys().map(|name| dir.root().join(name)).filter(|path| *path != kept);
+        others.for_each(|path| Harm::Empty.apply(&disk, &path, &mut rng()));
+        assert_eq!(Solver::new("").variant_for(&disk.dir()).unwrap().board, board(), "{kept:?}");
+    }
+}
+
+fn check_table(disk: &Simulated) -> crate::Result<()> {
+    let table = Table::open_in(disk.dir())?;
+    table.layout.chunks().try_for_each(|chunk| table.chunk(chunk)?.check_all().map(drop))?;
+    table.check_parity()
+}
+
+#[test]
+fn a_damaged_finished_file_is_refused_by_readers_and_rebuilt_without_solving() {
+    let mut rng = rng();
+    for harmed in
+        [&["table.dbs"][..], &[CHUNK], &[OTHER_CHUNK], &["parity.dbs"], &["table.dbs", CHUNK]]
+    {
+        for harm in Harm::ALL {
+            let disk = Mode::Table.finished();
+            harmed.iter().for_each(|name| harm.apply(&disk, &path_of(&disk, name), &mut rng));
+            let read = check_table(&disk);
+            let is_refused =
+                matches!(&read, Err(Error::Damaged { path, .. }) if path.ends_with(harmed[0]));
+            assert!(is_refused, "{harm:?} {harmed:?}: {read:?}");
+            let outcome = Mode::Table.finish(&disk.dir());
+            assert!(
+                outcome.repairs.len() == harmed.len() && outcome.durable_ply == 0,
+                "{harm:?}: {outcome:?}"
+            );
         }
-        assert_eq!(Solver::new("").variant_for(&disk.dir()).unwrap().board, board(), "{kept}");
     }
 }
 
 #[test]
-fn a_damaged_finished_file_is_refused_by_readers_and_rebuilt_by_a_solve() {
-    let mut rng = rng();
-    for name in ["table.dbs", CHUNK] {
-        for harm in Harm::ALL {
-            let disk = solved();
-            let path = path_of(&disk, name);
-            harm.apply(&disk, &path, &mut rng);
-            let read = Table::open_in(disk.dir()).and_then(|table| {
-                let check = |chunk| table.chunk(chunk)?.check_all().map(drop);
-                table.layout.chunks().try_for_each(check)
-            });
-            let is_refused =
-                matches!(&read, Err(Error::Damaged { path: named, .. }) if *named == path);
-            assert!(is_refused, "{harm:?} {name}: {read:?}");
-            // A rebuild takes a whole solve, and all that it can tell apart is gone or unreadable.
-            if [Harm::Remove, Harm::FlipAnyBit].contains(&harm) {
-                let outcome = finish(&disk.dir());
-                assert!(names(&outcome, &path), "{harm:?} {name}: {outcome:?}");
-            }
-        }
+fn a_finished_run_that_the_parity_cannot_mend_is_solved_again() {
+    let cases = [
+        (Mode::Table, &[CHUNK, OTHER_CHUNK][..]),
+        (Mode::Table, &[CHUNK, "parity.dbs"]),
+        (Mode::Table, &["table.dbs", "parity.dbs"]),
+        (Mode::NoTable, &["result.dbs"]),
+    ];
+    for (mode, harmed) in cases {
+        let disk = mode.finished();
+        harmed.iter().for_each(|name| Harm::Halve.apply(&disk, &path_of(&disk, name), &mut rng()));
+        let outcome = mode.finish(&disk.dir());
+        assert!(
+            !outcome.repairs.is_empty() && outcome.durable_ply == LAST_PLY,
+            "{harmed:?}: {outcome:?}"
+        );
     }
+}
+
+/// It would give draws for all that was decided after it.
+#[test]
+fn a_chunk_from_an_earlier_fold_is_no_part_of_a_table() {
+    let (disk, earlier) = (Mode::Table.finished(), files(&between_folds().0.dir()));
+    let finished = Mode::Table.reference();
+    let chunks = earlier.iter().filter(|(name, _)| name.starts_with("chunks"));
+    let (name, bytes) =
+        chunks.min_by_key(|(name, bytes)| bytes.len().abs_diff(finished[*name].len())).unwrap();
+    assert_eq!(bytes.len(), finished[name].len(), "its length would give it away");
+    disk.edit(&disk.dir().root().join(name), |content| content.clone_from(bytes));
+    assert!(check_table(&disk).unwrap_err().to_string().contains("plies up to"));
 }
 
 #[test]
 fn every_flipped_bit_and_every_truncation_of_a_finished_file_is_damage() {
-    let disk = solved();
+    let disk = Mode::Table.finished();
     let layout = Layout::stored(board());
-    let bytes_of = |path: &Path| &REFERENCE[path.strip_prefix(disk.dir().root()).unwrap()];
+    let bytes_of =
+        |path: &Path| &Mode::Table.reference()[path.strip_prefix(disk.dir().root()).unwrap()];
     let smallest = layout.chunks().min_by_key(|&chunk| bytes_of(&disk.dir().chunk(chunk)).len());
     let (chunk, table) = (smallest.unwrap(), Table::open_in(disk.dir()).unwrap());
 
@@ -233,18 +320,20 @@ fn every_flipped_bit_and_every_truncation_of_a_finished_file_is_damage() {
 
 /// Harms a file just before each of the first `times` reads of it that `chosen` picks.
 fn run_harming(
+    mode: Mode,
     times: usize,
     harm: Harm,
     mut chosen: impl FnMut(&Call) -> bool + Send + 'static,
 ) -> (Simulated, Outcome) {
     let (disk, mut left, mut rng) = (Simulated::empty(), 0..times, rng());
     disk.hook(move |call, tree| {
-        if chosen(call) && call.action == Action::Read && left.next().is_some() {
+        let is_named = tree.file(&call.path).is_ok();
+        if chosen(call) && call.action == Action::Read && is_named && left.next().is_some() {
             tree.edit(&call.path, |bytes| harm.change(bytes, &mut rng));
         }
         Ok(())
     });
-    let outcome = run(&solver(), &disk.dir(), |_| {});
+    let outcome = mode.run(&mode.solver(), &disk.dir(), |_| {});
     disk.unhook();
     (disk, outcome)
 }
@@ -253,55 +342,65 @@ fn run_harming(
 fn a_file_damaged_during_a_run_is_rebuilt_in_that_run() {
     // The file, the number of checkpoints before it is harmed, and how.
     let cases = [
-        ("spill-open", 3, Harm::Rot),
-        ("spill-open", 0, Harm::Halve),
-        ("spill-carried", 2, Harm::Rot),
-        ("history.dbs", 9, Harm::Rot),
-        ("history.dbs", 9, Harm::Halve),
-        ("history.dbs", LAST_PLY + 1, Harm::Rot),
+        (Mode::Table, "spill-open", 3, Harm::Rot),
+        (Mode::Table, "spill-open", 0, Harm::Halve),
+        (Mode::Table, "spill-carried", 2, Harm::Rot),
+        (Mode::Table, "ply", 9, Harm::Rot),
+        (Mode::Table, "ply", 9, Harm::Halve),
+        (Mode::Table, "chunk", 0, Harm::Rot),
+        (Mode::Table, "chunk", 20, Harm::Rot),
+        (Mode::NoTable, "open", 9, Harm::Rot),
+        (Mode::NoTable, "ply", 9, Harm::Halve),
     ];
-    for (subject, after, harm) in cases {
+    for (mode, subject, after, harm) in cases {
         let mut checkpoints = 0;
-        let (disk, outcome) = run_harming(1, harm, move |call| {
-            checkpoints += u16::from(call.action == Action::SyncFolder && call.subject() == "work");
+        let (disk, outcome) = run_harming(mode, 1, harm, move |call| {
+            checkpoints +=
+                u16::from(call.action == Action::Rename && call.subject() == "checkpoint.dbs");
             checkpoints >= after && call.subject() == subject
         });
-        assert_finished(&disk.dir(), &outcome);
+        mode.assert_finished(&disk.dir(), &outcome);
         let is_named = outcome.repairs.first().is_some_and(|repair| repair.contains(subject));
         assert!(is_named, "{subject} after {after}: {outcome:?}");
-        assert_eq!(outcome.result.unwrap().resumed_from, None);
     }
 }
 
 #[test]
 fn a_disk_that_keeps_damaging_files_ends_the_run() {
-    let (disk, outcome) = run_harming(usize::MAX, Harm::Rot, |call| call.subject() == "spill-open");
-    let message = outcome.result.unwrap_err().to_string();
+    let (disk, outcome) =
+        run_harming(Mode::Table, usize::MAX, Harm::Rot, |call| call.subject() == "spill-open");
+    let message = outcome.error.unwrap().to_string();
     assert!(message.contains("spill-open") && message.contains("is damaged"), "{message}");
-    finish(&disk.dir());
+    Mode::Table.finish(&disk.dir());
 }
 
 #[test]
 fn a_newer_file_is_refused_by_name_and_only_a_restart_discards_it() {
-    let (stopped, finished) = (with_progress_file(stopped_before_the_manifest()), solved());
-    let working = ["work/checkpoint.dbs", "work/progress.dbs", "work/history.dbs", CHUNK];
-    let cases = working.map(|name| (&stopped, name));
-    for (base, name) in cases.into_iter().chain([(&finished, "table.dbs"), (&finished, CHUNK)]) {
-        let disk = copy(base);
-        let path = path_of(&disk, name);
-        disk.edit(&path, |bytes| bytes[VERSION] = 2);
+    let (mode, (stopped, ply), finished) = (Mode::Table, between_folds(), Mode::Table.finished());
+    let run = run_of(&stopped.dir());
+    let working = [
+        run.marker(),
+        run.checkpoint(),
+        run.progress(),
+        run.folded(),
+        run.ply(ply),
+        path_of(&stopped, CHUNK),
+    ];
+    let done = ["table.dbs", "parity.dbs", CHUNK].map(|name| (&finished, path_of(&finished, name)));
+    for (base, path) in working.map(|path| (&stopped, path)).into_iter().chain(done) {
+        let (disk, name) = (copy(base), path.strip_prefix(base.dir().root()).unwrap());
+        disk.edit(&path, |bytes| bytes[VERSION] = 7);
         let before = files(&disk.dir());
 
-        let error = run(&solver(), &disk.dir(), |_| {}).result.unwrap_err();
-        let is_refused =
-            matches!(&error, Error::NewerFormat { path: named, version: 2 } if *named == path);
-        assert!(is_refused, "{name}: {error}");
+        let error = mode.run(&mode.solver(), &disk.dir(), |_| {}).error;
+        let is_refused = matches!(&error, Some(Error::NewerFormat { path: named, version: 7 }) if *named == path);
+        assert!(is_refused, "{name:?}: {error:?}");
         let after = files(&disk.dir());
-        assert!(before.keys().all(|name| after.contains_key(name)), "{name}");
-        assert!(before[Path::new(name)] == after[Path::new(name)], "{name} was changed");
+        assert!(before.keys().all(|name| after.contains_key(name)), "{name:?}");
+        assert!(before[name] == after[name], "{name:?} was changed");
 
-        let restart = solver().restart(true).cancel_on(Arc::new(true.into()));
-        assert!(matches!(run(&restart, &disk.dir(), |_| {}).result, Err(Error::Cancelled)));
-        assert_ne!(files(&disk.dir()).get(Path::new(name)), before.get(Path::new(name)));
+        let restarted = mode.run_until(&mode.solver().restart(true), &disk.dir(), 0);
+        assert!(matches!(restarted.error, Some(Error::Cancelled)), "{name:?}: {restarted:?}");
+        assert_ne!(files(&disk.dir()).get(name), before.get(name));
     }
 }

@@ -1,7 +1,7 @@
-//! The solve that the tests disturb, and what must be true afterwards.
+//! The runs that the tests disturb, and what must be true afterwards.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
@@ -10,14 +10,14 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::simulated::{Fate, Simulated};
+use crate::encoding::Encoding;
 use crate::error::{Error, Result};
-use crate::index::Layout;
-use crate::rules::Board;
-use crate::solver::{Event, Snapshot, Solver, Summary};
-use crate::storage::file_system::STAGED_SUFFIX;
-use crate::storage::{Directory, History, sealed};
+use crate::rules::{Board, Position};
+use crate::solver::{Event, Solver};
+use crate::storage::{Directory, Job, Run};
+use crate::table::Table;
 
-/// The ply that decides nothing, and so ends the solve.
+/// The ply that decides nothing, and so ends a solve.
 pub const LAST_PLY: u16 = 47;
 
 pub fn board() -> Board {
@@ -30,74 +30,174 @@ pub fn rng() -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)
 }
 
-/// Commits every ply. Its directory is the one given to [`run`].
-pub fn solver() -> Solver {
-    Solver::new("").board(board()).memory(32 << 20).threads(2).checkpoint_every(Duration::ZERO)
+/// Positions from all over the board, of which some are stored.
+pub fn questions() -> Vec<Position> {
+    let codes = (0..Encoding::Dense.codes(board()).unwrap()).step_by(20_011);
+    codes.map(|code| Encoding::Dense.decode(board(), code).unwrap().unwrap()).collect()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Table,
+    NoTable,
+    /// The forward pass, on a finished table.
+    Reach,
 }
 
 /// How a run ended, and what it said on the way.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Outcome {
-    pub result: Result<Summary>,
+    pub error: Option<Error>,
+    pub already_solved: bool,
+    pub early_folds: u32,
     pub resumed_from: Option<u16>,
     /// The last ply that it called durable.
     pub durable_ply: u16,
     pub repairs: Vec<String>,
 }
 
-/// Runs with buffers so small that the solve spills and makes several passes.
-pub fn run(solver: &Solver, dir: &Directory, mut observer: impl FnMut(&Event) + Send) -> Outcome {
-    let (mut resumed_from, mut durable_ply, mut repairs) = (None, 0, Vec::new());
-    let result = solver.run_in(dir, |layout, budget| budget.starved(layout), &mut |event| {
-        observer(&event);
-        match event {
-            Event::Resumed { ply } => resumed_from = resumed_from.or(Some(ply)),
-            Event::Checkpoint { ply } => durable_ply = ply,
-            Event::Repairing { damage } => repairs.push(damage),
-            Event::Progress(_) => {}
+impl Mode {
+    pub const ALL: [Mode; 3] = [Mode::Table, Mode::NoTable, Mode::Reach];
+
+    /// With ample memory and disk. Its directory is the one given to [`Mode::run`].
+    pub fn at_ease(self) -> Solver {
+        let solver = Solver::new("").board(board()).memory(256 << 20).threads(2);
+        if self == Mode::NoTable { solver.ask(questions()) } else { solver }
+    }
+
+    /// Commits every ply. Its buffers are so small that it spills and makes several passes, and its
+    /// disk is the least that is accepted, so that it folds early and squeezes.
+    pub fn solver(self) -> Solver {
+        self.cramped().disk(self.least_disk())
+    }
+
+    /// The same with no limit on the disk.
+    pub fn cramped(self) -> Solver {
+        let solver = self.at_ease().memory(32 << 20).checkpoint_every(Duration::ZERO);
+        Solver { adjust: |layout, budget| budget.starved(layout), ..solver }
+    }
+
+    pub fn least_disk(self) -> u64 {
+        static LEAST: LazyLock<[u64; 3]> = LazyLock::new(|| {
+            Mode::ALL.map(|mode| {
+                match mode.run(&mode.cramped().disk(1), &mode.blank().dir(), |_| {}).error {
+                    Some(Error::DiskBudgetTooSmall { least, .. }) => least,
+                    other => panic!("{other:?}"),
+                }
+            })
+        });
+        LEAST[self as usize]
+    }
+
+    /// A disk on which it has not begun.
+    pub fn blank(self) -> Simulated {
+        if self == Mode::Reach { Mode::Table.finished() } else { Simulated::empty() }
+    }
+
+    /// A disk of its own on which it has finished, undisturbed and at ease.
+    pub fn finished(self) -> Simulated {
+        fn finish(mode: Mode) -> Simulated {
+            let disk = mode.blank();
+            assert!(mode.run(&mode.at_ease(), &disk.dir(), |_| {}).error.is_none());
+            disk
         }
-    });
-    Outcome { result, resumed_from, durable_ply, repairs }
-}
+        static DISKS: [LazyLock<Simulated>; 3] = [
+            LazyLock::new(|| finish(Mode::Table)),
+            LazyLock::new(|| finish(Mode::NoTable)),
+            LazyLock::new(|| finish(Mode::Reach)),
+        ];
+        copy(&DISKS[self as usize])
+    }
 
-/// Runs to the end, and checks the table.
-#[track_caller]
-pub fn finish(dir: &Directory) -> Outcome {
-    let outcome = run(&solver(), dir, |_| {});
-    assert_finished(dir, &outcome);
-    outcome
-}
+    pub fn reference(self) -> &'static Files {
+        static FILES: [LazyLock<Files>; 3] = [
+            LazyLock::new(|| files(&Mode::Table.finished().dir())),
+            LazyLock::new(|| files(&Mode::NoTable.finished().dir())),
+            LazyLock::new(|| files(&Mode::Reach.finished().dir())),
+        ];
+        &FILES[self as usize]
+    }
 
-#[track_caller]
-pub fn assert_finished(dir: &Directory, outcome: &Outcome) {
-    assert!(outcome.result.is_ok(), "{outcome:?}");
-    assert!(files(dir) == *REFERENCE, "the files differ after {outcome:?}");
-}
+    pub fn run(
+        self,
+        solver: &Solver,
+        dir: &Directory,
+        mut observer: impl FnMut(&Event) + Send,
+    ) -> Outcome {
+        let mut outcome = Outcome::default();
+        let mut note = |event: Event| {
+            observer(&event);
+            match event {
+                Event::Resumed { ply } => outcome.resumed_from = outcome.resumed_from.or(Some(ply)),
+                Event::Checkpoint { ply } => outcome.durable_ply = ply,
+                Event::Repairing { damage } => outcome.repairs.push(damage),
+                _ => {}
+            }
+        };
+        let result: Result<(bool, u32)> = match self {
+            Mode::Reach => dir.disk.open(&dir.reachable()).and_then(|found| {
+                let reachable = solver.find_reachable_of(Table::open_in(dir.clone())?, &mut note);
+                reachable.map(|_| (found.is_some(), 0))
+            }),
+            _ => solver.run_in(dir, &mut note).map(|it| (it.already_solved, it.early_folds)),
+        };
+        match result {
+            Ok((already_solved, early_folds)) => Outcome { already_solved, early_folds, ..outcome },
+            Err(error) => Outcome { error: Some(error), ..outcome },
+        }
+    }
 
-/// A disk on which a solve was cancelled once this ply was durable.
-pub fn stopped_after(last: u16) -> Simulated {
-    let (disk, flag) = (Simulated::empty(), Arc::new(AtomicBool::new(false)));
-    let outcome = run(&solver().cancel_on(flag.clone()), &disk.dir(), |event| {
-        flag.store(matches!(event, Event::Checkpoint { ply } if *ply >= last), SeqCst);
-    });
-    assert!(matches!(outcome.result, Err(Error::Cancelled)), "{outcome:?}");
-    assert_eq!(outcome.durable_ply, last);
-    disk
-}
+    /// Runs to the end, and checks the files.
+    #[track_caller]
+    pub fn finish(self, dir: &Directory) -> Outcome {
+        let outcome = self.run(&self.solver(), dir, |_| {});
+        self.assert_finished(dir, &outcome);
+        outcome
+    }
 
-static SOLVED: LazyLock<Simulated> = LazyLock::new(|| {
-    let disk = Simulated::empty();
-    let solver = Solver::new("").board(board()).memory(256 << 20);
-    solver.run_in(&disk.dir(), |_, budget| budget, &mut drop).unwrap();
-    disk
-});
+    #[track_caller]
+    pub fn assert_finished(self, dir: &Directory, outcome: &Outcome) {
+        assert!(outcome.error.is_none(), "{self:?}: {outcome:?}");
+        let found = files(dir);
+        let strays: Vec<_> =
+            found.keys().filter(|name| !self.reference().contains_key(*name)).collect();
+        assert!(
+            found == *self.reference(),
+            "{self:?}: the files differ after {outcome:?}: {strays:?}"
+        );
+    }
 
-/// The files of a solve with ample memory that nothing disturbed.
-pub static REFERENCE: LazyLock<Files> = LazyLock::new(|| files(&SOLVED.dir()));
+    /// Runs until a ply from `last` on is durable.
+    pub fn run_until(self, solver: &Solver, dir: &Directory, last: u16) -> Outcome {
+        let flag = Arc::new(AtomicBool::new(false));
+        self.run(&solver.clone().cancel_on(flag.clone()), dir, |event| {
+            flag.fetch_or(matches!(event, Event::Checkpoint { ply } if *ply >= last), SeqCst);
+        })
+    }
 
-/// A disk of its own with the finished table.
-pub fn solved() -> Simulated {
-    copy(&SOLVED)
+    /// A disk on which it was cancelled once this ply was durable.
+    pub fn stopped_after(self, solver: &Solver, last: u16) -> Simulated {
+        let disk = self.blank();
+        let outcome = self.run_until(solver, &disk.dir(), last);
+        assert!(matches!(outcome.error, Some(Error::Cancelled)), "{outcome:?}");
+        assert_eq!(outcome.durable_ply, last);
+        disk
+    }
+
+    /// Checks the promises that a disk must keep after a power cut, given the last ply that was
+    /// called durable: a run that checks every file finds no damage, and no less than that ply.
+    /// Gives whether the run had finished.
+    pub fn check_promises(self, disk: &Simulated, promised: u16) -> Result<bool, String> {
+        let outcome = self.run_until(&self.solver(), &disk.dir(), 0);
+        let is_sound =
+            matches!(outcome.error, None | Some(Error::Cancelled)) && outcome.repairs.is_empty();
+        let is_kept = outcome.already_solved || outcome.resumed_from.unwrap_or(0) >= promised;
+        let is_whole = !outcome.already_solved || files(&disk.dir()) == *self.reference();
+        if is_sound && is_kept && is_whole {
+            return Ok(outcome.already_solved);
+        }
+        Err(format!("{self:?} had made ply {promised} durable, but the next run gave {outcome:?}"))
+    }
 }
 
 /// A copy of a disk whose files are all synced.
@@ -105,59 +205,28 @@ pub fn copy(disk: &Simulated) -> Simulated {
     disk.after_power_cut(Fate::NamesOnly, &mut rng())
 }
 
+pub fn run_of(dir: &Directory) -> Run {
+    let find = |job| Run::find(dir, job).unwrap();
+    find(Job::Solve).or_else(|| find(Job::Reach)).unwrap()
+}
+
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 /// Every file in the directory but the lock, by its path from there.
 pub fn files(dir: &Directory) -> Files {
-    let folders = [dir.root().to_owned(), dir.chunks(), dir.work()];
-    let paths = folders.iter().flat_map(|folder| {
-        dir.disk.list(folder).unwrap().into_iter().map(|name| folder.join(name))
-    });
-    let read = |path: PathBuf| {
-        let file = dir.disk.open(&path).unwrap().unwrap();
-        let mut bytes = vec![0; file.len().unwrap() as usize];
-        file.read_at(0, &mut bytes).unwrap();
-        (path.strip_prefix(dir.root()).unwrap().to_owned(), bytes)
-    };
-    paths
-        .filter(|path| !folders.contains(path) && !path.ends_with("dobutsu.lock"))
-        .map(read)
-        .collect()
-}
-
-/// Checks the promises that a disk must keep after a power cut, given the last ply that was called
-/// durable. Gives whether it holds a finished table.
-pub fn check_promises(disk: &Simulated, promised: u16) -> Result<bool, String> {
-    let dir = disk.dir();
-    let require = |holds: bool, broken: String| if holds { Ok(()) } else { Err(broken) };
-    dir.check_not_foreign().map_err(|error| error.to_string())?;
-
-    let mut table = files(&dir);
-    table.retain(|path, _| {
-        !path.starts_with("work") && !path.to_string_lossy().ends_with(STAGED_SUFFIX)
-    });
-    for (path, bytes) in &table {
-        let is_whole = REFERENCE.get(path).is_none_or(|expected| expected == bytes);
-        require(is_whole, format!("{} has its name but not its content", path.display()))?;
+    fn add(dir: &Directory, path: &Path, found: &mut Files) {
+        match dir.disk.list(path) {
+            Ok(names) => names.iter().for_each(|name| add(dir, &path.join(name), found)),
+            Err(_) if path.ends_with("dobutsu.lock") => {}
+            Err(_) => {
+                let file = dir.disk.require(path).unwrap();
+                let mut bytes = vec![0; file.len().unwrap() as usize];
+                file.read_at(0, &mut bytes).unwrap();
+                found.insert(path.strip_prefix(dir.root()).unwrap().to_owned(), bytes);
+            }
+        }
     }
-    if dir.disk.open(&dir.manifest()).unwrap().is_some() {
-        let is_whole = REFERENCE.keys().all(|path| table.contains_key(path));
-        return require(is_whole, "the manifest is there without every chunk".into())
-            .map(|()| true);
-    }
-
-    let record = sealed::read::<Snapshot>(&dir.disk, &dir.checkpoint());
-    let recorded =
-        record.map_err(|error| error.to_string())?.map_or(0, |it| it.payload.durable_ply);
-    require(recorded >= promised, format!("the checkpoint has ply {recorded}, not {promised}"))?;
-    let kept = if recorded == 0 { 0 } else { plies_in_history(&dir) };
-    require(kept >= recorded, format!("the history has {kept} plies, not {recorded}"))?;
-    Ok(false)
-}
-
-/// Like any recovery, this cuts off what follows them.
-fn plies_in_history(dir: &Directory) -> u16 {
-    let mut history = History::open(dir, &Layout::stored(board())).unwrap();
-    history.recover(1 << 18, u16::MAX, drop, |_, _| Ok(())).unwrap();
-    history.ply()
+    let mut found = Files::new();
+    add(dir, dir.root(), &mut found);
+    found
 }

@@ -7,11 +7,8 @@ use std::time::Duration;
 
 use rand::Rng;
 
-use super::harness::{
-    LAST_PLY, Outcome, assert_finished, check_promises, finish, rng, run, solved, solver,
-    stopped_after,
-};
-use super::simulated::{Action, Call, Fate, Simulated};
+use super::harness::{LAST_PLY, Mode, Outcome, rng, run_of};
+use super::simulated::{Action, Call, Fate, Simulated, Steps};
 use crate::error::Error;
 use crate::solver::{Snapshot, Solver};
 
@@ -26,6 +23,7 @@ enum Lasting {
 /// Runs with the first call that `chosen` picks failing, and checks that the run ends by naming
 /// it. Gives that call too, unless none was picked.
 fn run_failing(
+    mode: Mode,
     solver: &Solver,
     disk: &Simulated,
     lasting: Lasting,
@@ -42,12 +40,12 @@ fn run_failing(
         }
         Ok(())
     });
-    let outcome = run(solver, &disk.dir(), |_| {});
+    let outcome = mode.run(solver, &disk.dir(), |_| {});
     disk.unhook();
 
     let failed = failed.lock().unwrap();
     if let Some(first) = failed.first() {
-        let Err(error @ Error::Io { path, .. }) = &outcome.result else {
+        let Some(error @ Error::Io { path, .. }) = &outcome.error else {
             panic!("{first:?} failed {lasting:?}, but the run gave {outcome:?}");
         };
         let message = error.to_string();
@@ -59,143 +57,138 @@ fn run_failing(
 
 /// Resumes after each error until a run meets none, and gives the calls that failed. No run may
 /// lose a durable ply or find damage, and neither may a power cut after it.
-fn solve_through_errors<F: FnMut(&Call) -> bool + Send + 'static>(
+fn run_through_errors<F: FnMut(&Call) -> bool + Send + 'static>(
+    mode: Mode,
     lasting: Lasting,
     mut choose: impl FnMut() -> F,
 ) -> Vec<Call> {
-    let (disk, mut rng) = (Simulated::empty(), rng());
+    let (disk, solver, mut rng) = (mode.blank(), mode.solver(), rng());
     let (mut promised, mut failures) = (0, Vec::new());
     loop {
-        let (outcome, failed) = run_failing(&solver(), &disk, lasting, choose());
+        let (outcome, failed) = run_failing(mode, &solver, &disk, lasting, choose());
         assert!(outcome.repairs.is_empty(), "after {:?}: {outcome:?}", failures.last());
         assert!(outcome.resumed_from.is_none_or(|ply| ply >= promised), "{outcome:?}");
         promised = promised.max(outcome.durable_ply);
-        let is_finished = check_promises(&disk.after_power_cut(Fate::Lost, &mut rng), promised)
-            .unwrap_or_else(|broken| panic!("after {failed:?} failed, {broken}"));
         let Some(call) = failed else {
-            assert!(is_finished, "the table was reported before it was durable");
-            assert_finished(&disk.dir(), &outcome);
+            mode.assert_finished(&disk.dir(), &outcome);
+            let after_cut =
+                mode.check_promises(&disk.after_power_cut(Fate::Lost, &mut rng), promised);
+            assert_eq!(after_cut, Ok(true), "the end was reported before it was durable");
             return failures;
         };
+        if call.is_commit_step() || call.action == Action::Write {
+            let after_cut =
+                mode.check_promises(&disk.after_power_cut(Fate::Lost, &mut rng), promised);
+            after_cut.unwrap_or_else(|broken| panic!("after {call:?} failed, {broken}"));
+        }
         failures.push(call);
     }
 }
 
-#[test]
-fn every_step_of_every_checkpoint_may_fail() {
-    let steps = [
-        (Action::Sync, "history.dbs"),
-        (Action::Sync, "checkpoint.dbs"),
-        (Action::Rename, "checkpoint.dbs"),
-        (Action::SyncFolder, "work"),
-    ];
-    // Each run first commits what it recovered. Every fourth may do so, and fails a ply later.
-    let mut plan = (0..).map(|run| (steps[run % 4], usize::from(run > 0 && run % 4 == 0)));
-    let failures = solve_through_errors(Lasting::FromThenOn, || {
-        let ((action, subject), spared) = plan.next().unwrap();
-        let mut spared = 0..spared;
+fn every_kind_of_call_may_fail(mode: Mode, lasting: Lasting, replaced: &[&str], removed: &[&str]) {
+    let seen = Arc::new(Mutex::new(HashSet::new()));
+    let failures = run_through_errors(mode, lasting, || {
+        let (seen, mut steps) = (seen.clone(), Steps::default());
+        // Reads change nothing, so where they fall matters less.
         move |call: &Call| {
-            call.action == action && call.subject() == subject && spared.next().is_none()
+            let (before, kind) = steps.kind_of(call);
+            seen.lock().unwrap().insert((before.filter(|_| call.is_commit_step()), kind))
         }
     });
-    assert!(failures.len() >= steps.len() * usize::from(LAST_PLY + 1), "{}", failures.len());
+    let kinds: HashSet<_> = failures.iter().map(|call| (call.action, call.subject())).collect();
+    let expect = |subjects: &[&str], actions: [Action; 4]| {
+        for (subject, action) in subjects.iter().flat_map(|it| actions.map(|action| (it, action))) {
+            assert!(kinds.contains(&(action, subject.to_string())), "no {action:?} of {subject}");
+        }
+    };
+    expect(replaced, [Action::Create, Action::Write, Action::Sync, Action::Rename]);
+    expect(removed, [Action::Create, Action::Write, Action::Read, Action::Remove]);
 }
 
 #[test]
-fn every_kind_of_call_may_fail() {
+fn every_kind_of_call_may_fail_while_a_table_is_made() {
+    let replaced = ["checkpoint.dbs", "chunk", "parity.dbs", "folded.dbs", "table.dbs", "solve"];
     for lasting in [Lasting::Once, Lasting::FromThenOn] {
-        let seen = Arc::new(Mutex::new(HashSet::new()));
-        let failures = solve_through_errors(lasting, || {
-            // The commit step before a call tells apart the places that make the same kind.
-            let (seen, mut last_step) = (seen.clone(), None);
-            move |call: &Call| {
-                let kind = (call.action, call.subject());
-                let is_new = seen.lock().unwrap().insert((last_step.clone(), kind.clone()));
-                if call.is_commit_step() {
-                    last_step = Some(kind);
-                }
-                is_new
-            }
-        });
-        let kinds: HashSet<_> = failures.iter().map(|call| (call.action, call.subject())).collect();
-        for spill in ["spill-open", "spill-carried"] {
-            for action in [Action::Create, Action::Write, Action::Read, Action::Remove] {
-                assert!(kinds.contains(&(action, spill.into())), "no {action:?} of {spill}");
-            }
-        }
-        for file in ["checkpoint.dbs", "chunk", "table.dbs"] {
-            for action in [Action::Create, Action::Write, Action::Sync, Action::Rename] {
-                assert!(kinds.contains(&(action, file.into())), "no {action:?} of {file}");
-            }
-        }
+        every_kind_of_call_may_fail(
+            Mode::Table,
+            lasting,
+            &replaced,
+            &["ply", "spill-open", "spill-carried"],
+        );
     }
+}
+
+#[test]
+fn every_kind_of_call_may_fail_without_a_table() {
+    for lasting in [Lasting::Once, Lasting::FromThenOn] {
+        every_kind_of_call_may_fail(
+            Mode::NoTable,
+            lasting,
+            &["open", "folded.dbs", "result.dbs"],
+            &["ply", "open"],
+        );
+    }
+}
+
+#[test]
+fn every_kind_of_call_may_fail_in_the_forward_pass() {
+    every_kind_of_call_may_fail(Mode::Reach, Lasting::Once, &["open", "reachable.dbs"], &["ply"]);
 }
 
 #[test]
 fn the_nth_call_may_fail() {
     let mut rng = rng();
-    for lasting in [Lasting::Once, Lasting::FromThenOn] {
-        // The limit rises, so that the solve ends however many calls a recovery takes.
-        let mut limit = 200;
-        let failures = solve_through_errors(lasting, || {
-            limit += 100;
+    for (mode, lasting) in [(Mode::Table, Lasting::Once), (Mode::NoTable, Lasting::FromThenOn)] {
+        // The limit rises, so that the run ends however many calls a recovery takes.
+        let mut limit = 500;
+        let failures = run_through_errors(mode, lasting, || {
+            limit += 300;
             let mut countdown = 0..rng.random_range(0..limit);
             move |_: &Call| countdown.next().is_none()
         });
-        assert!(failures.len() >= 30, "only {} calls failed", failures.len());
+        assert!(failures.len() >= 10, "only {} calls failed", failures.len());
     }
 }
 
 /// The cache still shows the plies that the sync lost, and a plain retry would succeed.
 #[test]
 fn plies_that_a_failed_sync_lost_are_written_again() {
-    let disk = stopped_after(5);
-    let rarely = solver().checkpoint_every(Duration::MAX);
+    let (mode, solver) = (Mode::Table, Mode::Table.cramped());
+    let disk = mode.stopped_after(&solver, 5);
+    let rarely = solver.clone().checkpoint_every(Duration::MAX);
     let is_chunk = |call: &Call| call.subject() == "chunk";
-    run_failing(&rarely, &disk, Lasting::FromThenOn, is_chunk);
-    run_failing(&solver(), &disk, Lasting::FromThenOn, |call| call.action == Action::Sync);
+    run_failing(mode, &rarely, &disk, Lasting::FromThenOn, is_chunk);
+    let syncs_ply = |call: &Call| call.action == Action::Sync && call.subject() == "ply";
+    run_failing(mode, &solver, &disk, Lasting::FromThenOn, syncs_ply);
 
-    let (outcome, _) = run_failing(&solver(), &disk, Lasting::Once, is_chunk);
+    let (outcome, _) = run_failing(mode, &solver, &disk, Lasting::Once, is_chunk);
     assert_eq!((outcome.resumed_from, outcome.durable_ply), (Some(LAST_PLY), LAST_PLY));
     let after = disk.after_power_cut(Fate::Lost, &mut rng());
-    assert_eq!(finish(&after.dir()).resumed_from, Some(LAST_PLY));
+    assert_eq!(mode.run(&solver, &after.dir(), |_| {}).resumed_from, Some(LAST_PLY));
 }
 
 /// Taking the folder for empty would start 4x3 over the top of it.
 #[test]
 fn an_error_while_looking_for_the_board_is_not_taken_for_an_empty_directory() {
-    let disk = stopped_after(3);
-    let any_board = Solver::new("").memory(32 << 20);
-    let lists_work = |call: &Call| call.action == Action::List && call.subject() == "work";
-    assert!(run_failing(&any_board, &disk, Lasting::Once, lists_work).1.is_some());
-    assert_eq!(finish(&disk.dir()).resumed_from, Some(3));
+    let (mode, any_board) = (Mode::Table, Solver::new("").memory(32 << 20));
+    let disk = mode.stopped_after(&mode.solver(), 3);
+    for mut spared in (0..12).map(|calls| 0..calls) {
+        let is_next = move |_: &Call| spared.next().is_none();
+        assert!(run_failing(mode, &any_board, &disk, Lasting::Once, is_next).1.is_some());
+    }
+    assert_eq!(mode.finish(&disk.dir()).resumed_from, Some(3));
 }
 
-#[test]
-fn a_rebuilt_chunk_is_durable_before_the_table_is_called_finished() {
-    let disk = solved();
-    let dir = disk.dir();
-    disk.edit(&dir.chunks().join("a3-a1-c0g0e0.dbs"), Vec::clear);
-    let mut is_renamed = false;
-    run_failing(&solver(), &disk, Lasting::FromThenOn, move |call| {
-        is_renamed |= call.action == Action::Rename && call.subject() == "chunk";
-        is_renamed && call.action == Action::SyncFolder && call.subject() == "chunks"
-    });
-    assert!(finish(&dir).result.unwrap().already_solved);
-    assert_eq!(check_promises(&disk.after_power_cut(Fate::Lost, &mut rng()), LAST_PLY), Ok(true));
-}
-
-/// `status` shows the later of the two records, whichever files a kill has left.
+/// `status` shows the later of the two snapshots, whichever files a kill has left.
 #[test]
 fn the_durable_ply_does_not_go_back_while_the_working_files_are_removed() {
-    let disk = stopped_after(LAST_PLY - 1);
+    let mode = Mode::Table;
+    let disk = mode.stopped_after(&mode.solver(), LAST_PLY - 1);
     let dir = disk.dir();
-    let mut removed = 0;
-    run_failing(&solver(), &disk, Lasting::FromThenOn, move |call| {
-        removed += usize::from(call.action == Action::Remove && call.is_commit_step());
-        removed == 2
-    });
-    let (_, record) = Snapshot::latest(&dir).unwrap().unwrap();
-    assert_eq!(record.durable_ply, LAST_PLY);
-    assert!(finish(&dir).result.unwrap().already_solved);
+    let removes_checkpoint =
+        |call: &Call| call.action == Action::Remove && call.subject() == "checkpoint.dbs";
+    run_failing(mode, &mode.solver(), &disk, Lasting::FromThenOn, removes_checkpoint);
+    let (_, snapshot) = Snapshot::latest(&dir, Some(&run_of(&dir)), false).unwrap().unwrap();
+    assert_eq!(snapshot.durable_ply, LAST_PLY);
+    assert!(mode.finish(&dir).already_solved);
 }

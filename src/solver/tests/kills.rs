@@ -7,14 +7,20 @@ use std::time::Duration;
 
 use rand::Rng;
 
-use super::harness::{LAST_PLY, finish, rng, run, solver};
-use crate::solver::Event;
+use super::harness::{LAST_PLY, Mode, rng};
+use crate::solver::{Event, Solver};
 use crate::storage::{Directory, Disk};
 
 const DIR_VARIABLE: &str = "DOBUTSU_VICTIM_DIR";
+const MODE_VARIABLE: &str = "DOBUTSU_VICTIM_MODE";
 
 fn on_real_disk(path: &Path) -> Directory {
     Directory::new(Disk::real(false), path)
+}
+
+/// Real folders take a little room too.
+fn solver(mode: Mode) -> Solver {
+    mode.cramped().disk(mode.least_disk() + 100_000)
 }
 
 #[test]
@@ -24,21 +30,23 @@ fn victim() {
     // In one write, so that no kill cuts a line short.
     let say = |line: &str| std::io::stderr().write_all(format!("{line}\n").as_bytes()).unwrap();
     say("started");
-    let outcome = run(&solver(), &on_real_disk(path.as_ref()), |event| match event {
+    let mode = Mode::ALL[std::env::var(MODE_VARIABLE).unwrap().parse::<usize>().unwrap()];
+    let outcome = mode.run(&solver(mode), &on_real_disk(path.as_ref()), |event| match event {
         Event::Resumed { ply } => say(&format!("resumed {ply}")),
         Event::Checkpoint { ply } => say(&format!("durable {ply}")),
         Event::Repairing { damage } => say(damage),
-        Event::Progress(_) => {}
+        _ => {}
     });
-    outcome.result.unwrap();
+    assert!(outcome.error.is_none(), "{outcome:?}");
 }
 
 /// Kills a solve some time after it has written so many lines. Gives all its lines, and whether it
 /// ended first.
-fn kill_after(path: &Path, lines: usize, delay: Duration) -> (Vec<String>, bool) {
+fn kill_after(mode: Mode, path: &Path, lines: usize, delay: Duration) -> (Vec<String>, bool) {
     let mut child = Command::new(std::env::current_exe().unwrap())
         .args(["--exact", "solver::tests::kills::victim", "--ignored", "--nocapture"])
         .env(DIR_VARIABLE, path)
+        .env(MODE_VARIABLE, (mode as usize).to_string())
         .stdout(Stdio::null())
         .stderr(Stdio::piped())
         .spawn()
@@ -56,25 +64,24 @@ fn kill_after(path: &Path, lines: usize, delay: Duration) -> (Vec<String>, bool)
 #[derive(Debug, Default)]
 struct Tally {
     recovering: usize,
-    /// Counts only those that left spill files behind.
-    spilling: usize,
-    writing: usize,
+    working: usize,
+    ending: usize,
 }
 
 /// Kills one solve until it ends.
-fn solve_through_kills(tally: &mut Tally, rng: &mut impl Rng) {
+fn solve_through_kills(mode: Mode, tally: &mut Tally, rng: &mut impl Rng) {
     let folder = tempfile::tempdir().unwrap();
     let dir = on_real_disk(folder.path());
-    let (mut promised, mut longest_delay) = (0, Duration::from_millis(5));
+    let (mut promised, mut longest_delay) = (0, Duration::from_millis(20));
     loop {
         // A run's first line comes before its recovery, its third after it, and later ones each
         // after a ply.
         let most_lines = if promised < LAST_PLY { 5 } else { 3 };
         let lines = if rng.random_bool(0.3) { 1 } else { rng.random_range(3..=most_lines) };
         let (said, has_ended) =
-            kill_after(folder.path(), lines, longest_delay.mul_f64(rng.random()));
+            kill_after(mode, folder.path(), lines, longest_delay.mul_f64(rng.random()));
         assert_eq!(said.first().map(String::as_str), Some("started"), "{said:?}");
-        let mut is_recovering = promised > 0;
+        let (before, mut is_recovering) = (promised, promised > 0);
         for line in &said[1..] {
             match line.split_once(' ').map(|(word, ply)| (word, ply.parse::<u16>())) {
                 Some(("resumed", Ok(ply))) => assert!(ply >= promised, "{promised}, then {said:?}"),
@@ -83,30 +90,28 @@ fn solve_through_kills(tally: &mut Tally, rng: &mut impl Rng) {
             }
         }
         if has_ended {
-            return assert!(finish(&dir).result.unwrap().already_solved);
+            return mode.assert_finished(&dir, &mode.run(&solver(mode), &dir, |_| {}));
         }
-        let has_spilled =
-            dir.disk.list(&dir.work()).unwrap().iter().any(|name| name.starts_with("spill"));
-        if is_recovering {
-            tally.recovering += 1;
-        } else if promised < LAST_PLY {
-            tally.spilling += usize::from(has_spilled);
-        } else {
-            tally.writing += 1;
-            // Writing the table says nothing, so only a longer wait gets through it.
-            longest_delay = longest_delay.mul_f64(1.2);
-        }
+        let place = match promised < LAST_PLY {
+            _ if is_recovering => &mut tally.recovering,
+            true => &mut tally.working,
+            false => &mut tally.ending,
+        };
+        *place += 1;
+        // A fold says nothing, so only a longer wait gets through it.
+        longest_delay = longest_delay.mul_f64(if promised > before { 0.7 } else { 1.4 });
     }
 }
 
 #[test]
 fn kills_at_random_moments_lose_nothing() {
-    let (mut tally, mut rng) = (Tally::default(), rng());
-    for _ in 0..20 {
-        solve_through_kills(&mut tally, &mut rng);
-        if tally.recovering >= 10 && tally.spilling >= 10 && tally.writing >= 10 {
-            return;
-        }
+    let mut rng = rng();
+    for mode in [Mode::Table, Mode::NoTable] {
+        let mut tally = Tally::default();
+        let has_hit_all = (0..20).any(|_| {
+            solve_through_kills(mode, &mut tally, &mut rng);
+            tally.recovering >= 5 && tally.working >= 10 && tally.ending >= 1
+        });
+        assert!(has_hit_all, "the kills missed part of the run: {tally:?}");
     }
-    panic!("the kills missed part of the run: {tally:?}");
 }

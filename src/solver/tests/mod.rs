@@ -1,6 +1,7 @@
-//! Solves 3x3 under faults. Whatever happens on the way, the table must end up with the same bytes.
+//! Runs 3x3 under faults. Whatever happens on the way, the files must end up with the same bytes.
 
 mod damage;
+mod disk_budget;
 mod harness;
 mod io_errors;
 mod kills;

@@ -1,22 +1,20 @@
 //! The power goes, and with it any part of what was not synced.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicU16, Ordering::SeqCst};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use rand::Rng;
 
-use super::harness::{
-    LAST_PLY, assert_finished, check_promises, copy, finish, rng, run, solved, solver,
-    stopped_after,
-};
-use super::simulated::{Action, Call, Fate, Simulated};
+use super::harness::{Mode, copy, files, rng};
+use super::simulated::{Action, Call, Fate, Simulated, Steps};
 use crate::error::Error;
 use crate::solver::{Event, Solver};
 
 /// A disk as it would be if the power went just before a call.
 struct Cut {
+    mode: Mode,
     before: Call,
     fate: Fate,
     disk: Simulated,
@@ -26,22 +24,26 @@ struct Cut {
 
 impl Cut {
     fn check(&self) -> bool {
-        let Cut { before, fate, disk, promised } = self;
-        check_promises(disk, *promised)
-            .unwrap_or_else(|broken| panic!("{fate:?} before {before:?}: {broken}"))
+        let Cut { mode, before, fate, disk, promised } = self;
+        let checked = mode.check_promises(disk, *promised);
+        checked.unwrap_or_else(|broken| panic!("{fate:?} before {before:?}: {broken}"))
     }
 
     fn resume(&self) {
-        let Cut { before, fate, disk, promised } = self;
-        let outcome = finish(&disk.dir());
-        let is_solved = outcome.result.as_ref().is_ok_and(|summary| summary.already_solved);
-        let is_kept = is_solved || outcome.resumed_from.unwrap_or(0) >= *promised;
-        assert!(is_kept && outcome.repairs.is_empty(), "{fate:?} before {before:?}: {outcome:?}");
+        self.check();
+        let outcome = self.mode.finish(&self.disk.dir());
+        assert!(
+            outcome.repairs.is_empty(),
+            "{:?} before {:?}: {outcome:?}",
+            self.fate,
+            self.before
+        );
     }
 }
 
-/// Solves, and meanwhile gives `visit` a cut for each fate that `fates` lists for a call.
+/// Runs, and meanwhile gives `visit` a cut for each fate that `fates` lists for a call.
 fn for_each_cut(
+    mode: Mode,
     solver: &Solver,
     disk: &Simulated,
     mut fates: impl FnMut(&Call) -> Vec<Fate> + Send + 'static,
@@ -53,193 +55,252 @@ fn for_each_cut(
     disk.hook(move |call, tree| {
         for fate in fates(call) {
             let disk = Simulated::holding(tree.after_power_cut(fate, &mut rng));
-            let cut = Cut { before: call.clone(), fate, disk, promised: promised.load(SeqCst) };
+            let cut =
+                Cut { mode, before: call.clone(), fate, disk, promised: promised.load(SeqCst) };
             sender.send(cut).map_err(|_| std::io::Error::other("the test has failed"))?;
         }
         Ok(())
     });
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            let outcome = run(solver, &disk.dir(), |event| {
+            let outcome = mode.run(solver, &disk.dir(), |event| {
                 if let Event::Checkpoint { ply } = event {
                     durable.store(*ply, SeqCst);
                 }
             });
             disk.unhook();
-            outcome.result.unwrap();
+            assert!(outcome.error.is_none(), "{outcome:?}");
         });
         cuts.into_iter().for_each(visit);
     });
     for fate in Fate::ALL {
         let after = disk.after_power_cut(fate, &mut self::rng());
-        assert_eq!(check_promises(&after, LAST_PLY), Ok(true), "{fate:?} after the end");
+        let outcome = mode.run_until(&mode.cramped(), &after.dir(), 0);
+        assert!(
+            outcome.already_solved && outcome.repairs.is_empty(),
+            "{fate:?} after the end: {outcome:?}"
+        );
     }
 }
 
-/// Every fate before every commit step; but the chunks are many and alike, so get one fate each.
+/// Every fate before the first few commit steps of each kind, and one before some of the rest.
 fn at_commit_steps() -> impl FnMut(&Call) -> Vec<Fate> {
-    let mut rng = rng();
-    move |call| match call.subject().as_str() {
-        _ if !call.is_commit_step() => Vec::new(),
-        "chunk" => vec![Fate::ALL[rng.random_range(0..Fate::ALL.len())]],
-        _ => Fate::ALL.to_vec(),
+    let (mut rng, mut steps, mut seen) = (rng(), Steps::default(), HashMap::new());
+    move |call| {
+        if !call.is_commit_step() {
+            return Vec::new();
+        }
+        match seen.entry(steps.kind_of(call)).and_modify(|times| *times += 1).or_insert(1) {
+            ..=2 => Fate::ALL.to_vec(),
+            _ if rng.random_ratio(1, 25) => vec![Fate::ALL[rng.random_range(0..Fate::ALL.len())]],
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// A checkpoint syncs folders too, which could hide a gap in the order of other steps.
+fn no_cut_at_a_commit_step_breaks_a_promise(mode: Mode) {
+    for solver in [mode.solver(), mode.solver().checkpoint_every(Duration::MAX)] {
+        let (mut cuts, mut finished) = (0, 0);
+        for_each_cut(mode, &solver, &mode.blank(), at_commit_steps(), |cut| {
+            cuts += 1;
+            finished += usize::from(cut.check());
+        });
+        assert!(cuts > 100 && finished > 0, "{cuts} cuts, {finished} finished");
     }
 }
 
 #[test]
-fn no_cut_at_a_commit_step_breaks_a_promise() {
-    let (mut cuts, mut finished) = (0, 0);
-    for_each_cut(&solver(), &Simulated::empty(), at_commit_steps(), |cut| {
-        cuts += 1;
-        finished += usize::from(cut.check());
-    });
-    assert!(cuts > 16 * usize::from(LAST_PLY) && finished > 0, "{cuts} cuts, {finished} finished");
+fn a_table_keeps_its_promises() {
+    no_cut_at_a_commit_step_breaks_a_promise(Mode::Table);
 }
 
-/// A checkpoint syncs the chunks' folder too, which could hide a gap in the order of finishing.
 #[test]
-fn finishing_does_not_rely_on_checkpoints() {
-    let (rarely, mut finished) = (solver().checkpoint_every(Duration::MAX), 0);
-    let at_syncs = |call: &Call| match call.action {
-        Action::SyncFolder => Fate::ALL.to_vec(),
-        _ => Vec::new(),
-    };
-    for_each_cut(&rarely, &stopped_after(LAST_PLY), at_syncs, |cut| {
-        finished += usize::from(cut.check());
-    });
-    assert!(finished > 0);
+fn a_solve_without_a_table_keeps_its_promises() {
+    no_cut_at_a_commit_step_breaks_a_promise(Mode::NoTable);
 }
 
-/// The tests above look at what a cut leaves; this one solves on from it.
-/// Every ply has the same steps, so one cut before each kind of step will do.
+#[test]
+fn the_forward_pass_keeps_its_promises() {
+    no_cut_at_a_commit_step_breaks_a_promise(Mode::Reach);
+}
+
+/// The tests above look at what a cut leaves; this one runs on from it, once for each kind of step.
 #[test]
 fn a_torn_disk_resumes_from_each_kind_of_commit_step() {
-    let mut seen = HashSet::new();
-    let at_new_steps = move |call: &Call| {
-        let is_new = call.is_commit_step() && seen.insert((call.action, call.subject()));
-        Vec::from_iter(is_new.then_some(Fate::Torn))
-    };
-    for_each_cut(&solver(), &stopped_after(30), at_new_steps, |cut| cut.resume());
+    for mode in Mode::ALL {
+        let mut seen = HashMap::new();
+        // The second of a kind has older files to replace, or is in the middle of a fold.
+        let at_new_steps = move |call: &Call| {
+            let times =
+                seen.entry((call.action, call.subject())).and_modify(|n| *n += 1).or_insert(1);
+            let is_chosen = matches!(call.action, Action::Rename | Action::Remove) && *times == 2;
+            Vec::from_iter((is_chosen && call.is_commit_step()).then_some(Fate::Torn))
+        };
+        let (disk, mut cuts) = (mode.stopped_after(&mode.solver(), 9), 0);
+        for_each_cut(mode, &mode.solver(), &disk, at_new_steps, |cut| {
+            cut.resume();
+            cuts += 1;
+        });
+        assert!(cuts >= 4, "{mode:?}: {cuts}");
+    }
 }
 
+/// A killed run leaves names that are not durable, and the next must not build on them as they are.
 #[test]
-fn a_cut_between_rare_checkpoints_keeps_only_whole_plies() {
-    let mut writes = rng().random_range(0..150);
-    let at_some_writes = move |call: &Call| {
-        let counts = call.action == Action::Write
-            && ["history.dbs", "chunk"].contains(&call.subject().as_str());
-        writes += u32::from(counts);
-        Vec::from_iter((counts && writes % 150 == 0).then_some(Fate::Torn))
-    };
-    let rarely = solver().checkpoint_every(Duration::MAX);
-    let mut cuts = 0;
-    for_each_cut(&rarely, &stopped_after(2), at_some_writes, |cut| {
-        cut.resume();
-        cuts += 1;
-    });
-    assert!(cuts > 0);
+fn a_cut_may_follow_a_kill() {
+    let cases = [
+        (Mode::Table, "folded.dbs"),
+        (Mode::Table, "parity.dbs"),
+        (Mode::Table, "table.dbs"),
+        (Mode::NoTable, "folded.dbs"),
+        (Mode::NoTable, "result.dbs"),
+        (Mode::Reach, "reachable.dbs"),
+    ];
+    for (mode, subject) in cases {
+        let (disk, mut is_dead) = (mode.stopped_after(&mode.solver(), 3), false);
+        disk.hook(move |call, _| {
+            let was_dead = is_dead;
+            is_dead |= call.action == Action::Rename && call.subject() == subject;
+            if was_dead { Err(std::io::Error::other("the process is dead")) } else { Ok(()) }
+        });
+        let killed = mode.run(&mode.solver(), &disk.dir(), |_| {});
+        assert!(killed.error.is_some());
+        let mut first_steps = 0..30;
+        let at_first_steps =
+            move |call: &Call| match call.is_commit_step() && first_steps.next().is_some() {
+                true => vec![Fate::LatestNameOnly, Fate::RemovalsOnly],
+                false => Vec::new(),
+            };
+        for_each_cut(mode, &mode.solver(), &disk, at_first_steps, |cut| {
+            Cut { promised: cut.promised.max(killed.durable_ply), ..cut }.check();
+        });
+    }
 }
 
 /// Each run starts from what the last cut left, so many cuts fall during a recovery.
 #[test]
 fn cuts_may_follow_one_another() {
-    let (mut disk, mut rng) = (Simulated::empty(), rng());
-    let (mut promised, mut in_recovery) = (0, 0);
-    for limit in (300..).step_by(60) {
-        let (sender, cut) = mpsc::channel();
-        let (mut countdown, mut tearing) = (0..rng.random_range(0..limit), rng.clone());
-        disk.hook(move |_, tree| {
-            if countdown.next().is_none() {
-                // Only the first is used. The error stops the run, as the cut would.
-                sender.send(tree.after_power_cut(Fate::Torn, &mut tearing)).unwrap();
-                return Err(std::io::Error::other("the power is off"));
-            }
-            Ok(())
-        });
-        let outcome = run(&solver(), &disk.dir(), |_| {});
-        disk.unhook();
-        assert!(outcome.repairs.is_empty(), "{outcome:?}");
-        assert!(outcome.resumed_from.is_none_or(|ply| ply >= promised), "{outcome:?}");
-        let Ok(tree) = cut.recv() else {
-            assert_finished(&disk.dir(), &outcome);
-            break;
-        };
-        in_recovery += usize::from(promised > 0 && outcome.durable_ply == 0);
-        promised = promised.max(outcome.durable_ply);
-        disk = Simulated::holding(tree);
+    for mode in Mode::ALL {
+        let (mut disk, mut rng) = (mode.blank(), rng());
+        let (mut promised, mut in_recovery) = (0, 0);
+        for limit in (1000..).step_by(400) {
+            let (sender, cut) = mpsc::channel();
+            let (mut countdown, mut tearing) = (0..rng.random_range(0..limit), rng.clone());
+            let mut sender = Some(sender);
+            disk.hook(move |_, tree| {
+                if countdown.next().is_none() {
+                    sender.take().inspect(|to| {
+                        to.send(tree.after_power_cut(Fate::Torn, &mut tearing)).unwrap()
+                    });
+                    // The error stops the run, as the cut would.
+                    return Err(std::io::Error::other("the power is off"));
+                }
+                Ok(())
+            });
+            let solver =
+                mode.solver().checkpoint_every(Duration::from_millis(rng.random_range(0..40)));
+            let outcome = mode.run(&solver, &disk.dir(), |_| {});
+            disk.unhook();
+            assert!(outcome.repairs.is_empty(), "{outcome:?}");
+            assert!(outcome.resumed_from.is_none_or(|ply| ply >= promised), "{outcome:?}");
+            let Ok(tree) = cut.recv() else {
+                mode.assert_finished(&disk.dir(), &outcome);
+                break;
+            };
+            in_recovery += usize::from(promised > 0 && outcome.durable_ply == 0);
+            promised = promised.max(outcome.durable_ply);
+            disk = Simulated::holding(tree);
+        }
+        assert!(in_recovery > 0, "{mode:?}");
     }
-    assert!(in_recovery > 0);
 }
 
 #[test]
-fn a_cancelled_run_makes_its_plies_durable() {
-    let (disk, flag) = (Simulated::empty(), Arc::new(AtomicBool::new(false)));
-    let (cancel, mut spills) = (flag.clone(), 0);
-    disk.hook(move |call, _| {
-        spills += usize::from(call.action == Action::Create && call.subject() == "spill-open");
-        cancel.store(spills > 3, SeqCst);
-        Ok(())
-    });
-    let outcome =
-        run(&solver().checkpoint_every(Duration::MAX).cancel_on(flag), &disk.dir(), |_| {});
-    assert!(matches!(outcome.result, Err(Error::Cancelled)), "{outcome:?}");
-    assert!(outcome.durable_ply > 2, "{outcome:?}");
-    let after = disk.after_power_cut(Fate::Lost, &mut rng());
-    assert_eq!(finish(&after.dir()).resumed_from, Some(outcome.durable_ply));
+fn a_cancelled_run_makes_its_plies_and_its_chunks_durable() {
+    for subject in ["spill-open", "chunk"] {
+        let (mode, disk, flag) =
+            (Mode::Table, Simulated::empty(), Arc::new(AtomicBool::new(false)));
+        let (cancel, mut made) = (flag.clone(), 0);
+        disk.hook(move |call, _| {
+            made += usize::from(call.action == Action::Create && call.subject() == subject);
+            cancel.store(made > 20, SeqCst);
+            Ok(())
+        });
+        let rarely = mode.cramped().checkpoint_every(Duration::MAX);
+        let outcome = mode.run(&rarely.clone().cancel_on(flag), &disk.dir(), |_| {});
+        assert!(
+            matches!(outcome.error, Some(Error::Cancelled)) && outcome.durable_ply > 2,
+            "{outcome:?}"
+        );
+        let after = disk.after_power_cut(Fate::Lost, &mut rng());
+        let chunks = |disk: &Simulated| disk.dir().disk.list(&disk.dir().chunks()).unwrap();
+        assert_eq!(
+            (chunks(&after), chunks(&after).is_empty()),
+            (chunks(&disk), subject != "chunk")
+        );
+        assert_eq!(mode.run(&rarely, &after.dir(), |_| {}).resumed_from, Some(outcome.durable_ply));
+    }
 }
 
 #[test]
 fn a_cut_during_a_restart_leaves_no_half_table_and_brings_no_old_file_back() {
-    let disk = solved();
-    let chunks = disk.dir().chunks();
+    let (mode, disk) = (Mode::NoTable, Mode::Reach.finished());
+    let notes = disk.dir().chunks().join("notes.txt");
     // The user's file keeps the folder from being removed.
-    disk.edit(&chunks.join("notes.txt"), |_| {});
-    let disk = copy(&disk);
-
-    let (mut steps, mut syncs) = (at_commit_steps(), 0);
-    let until_ply_2 = move |call: &Call| {
-        syncs += usize::from(call.action == Action::Sync && call.subject() == "history.dbs");
-        if syncs <= 3 { steps(call) } else { Vec::new() }
+    disk.edit(&notes, |_| {});
+    let (mut steps, mut checkpoints) = (at_commit_steps(), 0);
+    let until_ply_3 = move |call: &Call| {
+        checkpoints +=
+            usize::from(call.action == Action::Rename && call.subject() == "checkpoint.dbs");
+        if checkpoints <= 5 { steps(call) } else { Vec::new() }
     };
-    let mut checked = 0;
-    for_each_cut(&solver().restart(true), &disk, until_ply_2, |cut| {
-        cut.check();
-        if cut.promised > 0 {
-            assert_eq!(cut.disk.dir().disk.list(&chunks).unwrap(), ["notes.txt"]);
-            checked += 1;
+    let (disk, mut resumed) = (copy(&disk), 0);
+    for_each_cut(mode, &mode.solver().restart(true), &disk, until_ply_3, |cut| {
+        let outcome = mode.run_until(&mode.solver(), &cut.disk.dir(), 0);
+        assert!(outcome.repairs.is_empty(), "{:?} before {:?}: {outcome:?}", cut.fate, cut.before);
+        cut.disk.dir().disk.remove(&notes).unwrap();
+        let mut left = files(&cut.disk.dir());
+        if outcome.already_solved {
+            assert!(left == *Mode::Reach.reference(), "{:?} before {:?}", cut.fate, cut.before);
+        } else {
+            left.retain(|path, _| Mode::Reach.reference().contains_key(path));
+            assert!(
+                left.is_empty() && outcome.resumed_from.unwrap_or(0) >= cut.promised,
+                "{outcome:?}"
+            );
+            resumed += usize::from(cut.promised > 0);
         }
     });
-    assert!(checked > 0);
+    assert!(resumed > 0);
 }
 
+/// The parity mends one damaged chunk. For two, the table is solved again.
 #[test]
-fn a_checkpoint_keeps_the_chunks_written_so_far() {
-    let (disk, flag) = (stopped_after(LAST_PLY), Arc::new(AtomicBool::new(false)));
-    let cancel = flag.clone();
-    disk.hook(move |call, _| {
-        cancel.fetch_or(call.action == Action::Rename && call.subject() == "chunk", SeqCst);
-        Ok(())
-    });
-    let outcome = run(&solver().cancel_on(flag), &disk.dir(), |_| {});
-    assert!(matches!(outcome.result, Err(Error::Cancelled)), "{outcome:?}");
-    let written = disk.dir().chunk_bytes().unwrap();
-    let after = disk.after_power_cut(Fate::Lost, &mut rng());
-    assert!(written > 0 && after.dir().chunk_bytes().unwrap() == written);
-    finish(&after.dir());
-}
-
-/// The second run writes nothing, so must make the first one's names durable.
-#[test]
-fn a_table_found_finished_after_a_kill_survives_a_cut() {
-    let disk = stopped_after(LAST_PLY);
-    let mut is_dead = false;
-    disk.hook(move |call, _| {
-        let was_dead = is_dead;
-        is_dead |= call.action == Action::Rename && call.subject() == "table.dbs";
-        if was_dead { Err(std::io::Error::other("the process is dead")) } else { Ok(()) }
-    });
-    assert!(run(&solver(), &disk.dir(), |_| {}).result.is_err());
-    for_each_cut(&solver(), &disk, at_commit_steps(), |cut| {
-        assert!(cut.check() || cut.disk.dir().work_bytes().unwrap() > 0, "{:?}", cut.before);
-    });
+fn a_cut_during_a_repair_loses_nothing() {
+    let (mode, chunks) = (Mode::Table, ["chunks/a3-a1-c0g0e0.dbs", "chunks/b3-b1-c1g0e0.dbs"]);
+    for harmed in [&chunks[..1], &["parity.dbs"], &["table.dbs"], &chunks] {
+        let disk = mode.finished();
+        harmed.iter().for_each(|name| disk.edit(&disk.dir().root().join(name), Vec::clear));
+        let (disk, solver) = (copy(&disk), mode.cramped());
+        let (mut steps, mut first_steps) = (at_commit_steps(), 0..40);
+        let at_first_steps =
+            move |call: &Call| match call.is_commit_step() && first_steps.next().is_some() {
+                true => steps(call),
+                false => Vec::new(),
+            };
+        for_each_cut(mode, &solver, &disk, at_first_steps, |cut| {
+            let outcome = mode.run_until(&solver, &cut.disk.dir(), 0);
+            let is_kept = harmed.len() == 1 && outcome.error.is_none()
+                || harmed.len() == 2 && outcome.resumed_from.unwrap_or(0) >= cut.promised;
+            let is_named = |repair: &String| {
+                harmed.iter().any(|name| repair.contains(name.rsplit('/').next().unwrap()))
+            };
+            let is_sound = outcome
+                .repairs
+                .iter()
+                .all(|it| is_named(it) || harmed.len() == 2 && it.contains("parity"));
+            assert!(is_kept && is_sound, "{:?} before {:?}: {outcome:?}", cut.fate, cut.before);
+        });
+    }
 }

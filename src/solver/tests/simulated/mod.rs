@@ -23,7 +23,6 @@ pub enum Action {
     Measure,
     Read,
     Write,
-    Truncate,
     Sync,
     Rename,
     Remove,
@@ -42,22 +41,42 @@ pub struct Call {
 }
 
 impl Call {
-    /// The file's name, with one name for all chunks and one for each shelf's spill files.
+    /// The file's name, with one name for all files of a kind.
     pub fn subject(&self) -> String {
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        match name.rsplit_once('-') {
-            Some((shelf, _)) if name.starts_with("spill") => shelf.to_owned(),
-            Some(_) if name.ends_with(STAGED_SUFFIX) => "leftover".to_owned(),
-            Some(_) => "chunk".to_owned(),
-            None => name.into_owned(),
+        match name.split('-').collect::<Vec<_>>()[..] {
+            _ if name.ends_with(STAGED_SUFFIX) => "leftover".to_owned(),
+            ["spill", shelf, _] => format!("spill-{shelf}"),
+            [kind @ ("ply" | "open"), ..] => kind.to_owned(),
+            [job, _] if name.ends_with(".dbs") => job.to_owned(),
+            [_, _] => "run's folder".to_owned(),
+            [_, _, _] => "chunk".to_owned(),
+            _ => name.into_owned(),
         }
     }
 
     /// Whether it helps to decide what a later run finds.
     pub fn is_commit_step(&self) -> bool {
         use Action::*;
-        let actions = [Truncate, Sync, Rename, Remove, MakeFolder, SyncFolder, RemoveFolder];
-        actions.contains(&self.action) && !self.subject().starts_with("spill")
+        let subject = self.subject();
+        let actions = [Sync, Rename, Remove, MakeFolder, SyncFolder, RemoveFolder];
+        actions.contains(&self.action) && !subject.starts_with("spill") && subject != "progress.dbs"
+    }
+}
+
+type Kind = (Action, String);
+
+/// Tells apart the places that make the same kind of call, by the commit step before it.
+#[derive(Default)]
+pub struct Steps(Option<Kind>);
+
+impl Steps {
+    pub fn kind_of(&mut self, call: &Call) -> (Option<Kind>, Kind) {
+        let (before, kind) = (self.0.clone(), (call.action, call.subject()));
+        if call.is_commit_step() {
+            self.0 = Some(kind.clone());
+        }
+        (before, kind)
     }
 }
 
@@ -68,6 +87,8 @@ struct State {
     tree: Tree,
     hook: Option<Hook>,
     staged: usize,
+    /// The size of the disk.
+    size: u64,
 }
 
 #[derive(Clone)]
@@ -79,7 +100,7 @@ impl Simulated {
     }
 
     pub fn holding(tree: Tree) -> Simulated {
-        Simulated(Arc::new(Mutex::new(State { tree, hook: None, staged: 0 })))
+        Simulated(Arc::new(Mutex::new(State { tree, hook: None, staged: 0, size: 1 << 40 })))
     }
 
     pub fn dir(&self) -> Directory {
@@ -88,6 +109,11 @@ impl Simulated {
 
     pub fn hook(&self, hook: impl FnMut(&Call, &Tree) -> io::Result<()> + Send + 'static) {
         self.state().hook = Some(Box::new(hook));
+    }
+
+    /// Gives an empty disk this size.
+    pub fn set_free_space(&self, bytes: u64) {
+        self.state().size = bytes;
     }
 
     pub fn unhook(&self) {
@@ -132,11 +158,12 @@ impl Tree {
 
 impl FileSystem for Simulated {
     fn open(&self, path: &Path, mode: Mode) -> io::Result<Box<dyn Handle>> {
-        let action = if mode == Mode::Read { Action::Open } else { Action::Create };
+        let action =
+            if matches!(mode, Mode::Read | Mode::Pages) { Action::Open } else { Action::Create };
         let mut state = self.call(action, path)?;
         let mut temporary = None;
         let content = match mode {
-            Mode::Read => state.tree.file(path)?,
+            Mode::Read | Mode::Pages => state.tree.file(path)?,
             Mode::Log => state.tree.create_file(path)?,
             Mode::Staged => {
                 state.staged += 1;
@@ -182,7 +209,12 @@ impl FileSystem for Simulated {
     }
 
     fn free_space(&self, dir: &Path) -> io::Result<u64> {
-        self.call(Action::Measure, dir).map(|_| 1 << 40)
+        self.call(Action::Measure, dir)
+            .map(|state| state.size.saturating_sub(state.tree.usage("".as_ref())))
+    }
+
+    fn usage(&self, path: &Path) -> u64 {
+        self.state().tree.usage(path)
     }
 }
 
@@ -220,11 +252,6 @@ impl Handle for OpenFile {
     fn write_at(&self, offset: u64, bytes: &[u8]) -> io::Result<()> {
         let write_half = |_: &_| self.content().write(offset as usize, &bytes[..bytes.len() / 2]);
         self.call(Action::Write).inspect_err(write_half)?.write(offset as usize, bytes);
-        Ok(())
-    }
-
-    fn set_len(&self, length: u64) -> io::Result<()> {
-        self.call(Action::Truncate)?.resize(length as usize);
         Ok(())
     }
 

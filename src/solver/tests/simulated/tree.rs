@@ -19,12 +19,15 @@ pub enum Fate {
     NamesOnly,
     /// Only the latest change of name does, overtaking all else.
     LatestNameOnly,
+    /// Only the removals do, and no renaming.
+    RemovalsOnly,
     /// Each sector is old, new or garbage, and each half of a rename happens or not.
     Torn,
 }
 
 impl Fate {
-    pub const ALL: [Fate; 4] = [Fate::Lost, Fate::NamesOnly, Fate::LatestNameOnly, Fate::Torn];
+    pub const ALL: [Fate; 5] =
+        [Fate::Lost, Fate::NamesOnly, Fate::LatestNameOnly, Fate::RemovalsOnly, Fate::Torn];
 }
 
 #[derive(Default)]
@@ -46,7 +49,7 @@ impl Content {
         self.soil(range);
     }
 
-    pub fn resize(&mut self, length: usize) {
+    fn resize(&mut self, length: usize) {
         self.soil(self.live.len()..length);
         self.live.resize(length, 0);
     }
@@ -149,6 +152,22 @@ impl Tree {
         Ok(self.folders[self.folder(path)?].live.keys().cloned().collect())
     }
 
+    /// The room that a file or a folder takes.
+    pub fn usage(&self, path: &Path) -> u64 {
+        self.find(path).map_or(0, |entry| self.usage_of(&entry))
+    }
+
+    fn usage_of(&self, entry: &Entry) -> u64 {
+        match entry {
+            Entry::File(content) => {
+                content.lock().unwrap().live.len().next_multiple_of(4096) as u64
+            }
+            Entry::Folder(number) => {
+                self.folders[*number].live.values().map(|entry| self.usage_of(entry)).sum()
+            }
+        }
+    }
+
     pub fn create_file(&mut self, path: &Path) -> io::Result<Arc<Mutex<Content>>> {
         self.file(path).or_else(|_| {
             self.set(path, Some(Entry::File(Arc::default())))?;
@@ -191,6 +210,7 @@ impl Tree {
                 Fate::Lost => false,
                 Fate::NamesOnly => true,
                 Fate::LatestNameOnly => change.time == self.time,
+                Fate::RemovalsOnly => change.entry.is_none(),
                 Fate::Torn => rng.random(),
             });
             survivors.for_each(|change| change.apply(&mut names));

@@ -1,0 +1,164 @@
+//! The disk budget holds at every write, and a full disk costs no ply.
+
+use std::io::ErrorKind;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+
+use super::harness::{Mode, files, questions};
+use super::simulated::{Action, Simulated};
+use crate::{Answer, Answers, Error, Event, Table, Value};
+
+/// Keeps the most that the disk has held before any call, as its own files add up.
+fn watch_peak(disk: &Simulated) -> Arc<AtomicU64> {
+    let peak = Arc::new(AtomicU64::new(0));
+    let seen = peak.clone();
+    disk.hook(move |call, tree| {
+        if call.is_commit_step() || call.action == Action::Remove {
+            seen.fetch_max(tree.usage("".as_ref()), SeqCst);
+        }
+        Ok(())
+    });
+    peak
+}
+
+#[test]
+fn the_least_budget_works_and_holds_and_gives_the_same_files() {
+    for mode in Mode::ALL {
+        let (tight, roomy) = (mode.blank(), mode.blank());
+        let peaks = [&tight, &roomy].map(watch_peak);
+        let outcome = mode.finish(&tight.dir());
+        mode.assert_finished(&roomy.dir(), &mode.run(&mode.cramped(), &roomy.dir(), |_| {}));
+        let [tight, roomy] = peaks.map(|peak| peak.load(SeqCst));
+        assert!(tight <= mode.least_disk() && tight < roomy, "{mode:?}: {tight} against {roomy}");
+        assert!(mode != Mode::Table || outcome.early_folds > 1, "{outcome:?}");
+    }
+}
+
+#[test]
+fn a_disk_without_room_for_the_least_is_refused_before_anything_is_written() {
+    let (disk, solver) = (Simulated::empty(), Mode::Table.cramped());
+    disk.set_free_space(Mode::Table.least_disk() / 2);
+    let error = Mode::Table.run(&solver, &disk.dir(), |_| {}).error;
+    let Some(Error::DiskTooSmall { needed, .. }) = error else { panic!("{error:?}") };
+    assert_eq!(disk.dir().disk.list("".as_ref()).unwrap(), [""; 0]);
+    let lifted = Mode::Table.run(&solver.clone().check_disk_space(false), &disk.dir(), |_| {});
+    assert!(lifted.error.is_none() && lifted.early_folds == 0, "{lifted:?}");
+
+    // With what the refusal asks for, the free space is the budget.
+    let disk = Simulated::empty();
+    disk.set_free_space(needed + 8192);
+    let (peak, outcome) = (watch_peak(&disk), Mode::Table.run(&solver, &disk.dir(), |_| {}));
+    Mode::Table.assert_finished(&disk.dir(), &outcome);
+    assert!(outcome.early_folds > 0 && peak.load(SeqCst) <= needed, "{outcome:?}");
+}
+
+#[test]
+fn a_disk_that_fills_anyway_stops_the_run_and_loses_no_ply() {
+    for mode in Mode::ALL {
+        let disk = mode.stopped_after(&mode.solver(), 6);
+        let room = disk.dir().usage().unwrap() + 50_000;
+        disk.hook(move |call, tree| {
+            match call.action == Action::Write && tree.usage("".as_ref()) > room {
+                true => Err(ErrorKind::StorageFull.into()),
+                false => Ok(()),
+            }
+        });
+        let stopped = mode.run(&mode.solver(), &disk.dir(), |_| {});
+        let is_full = matches!(&stopped.error, Some(Error::Io { cause, .. }) if cause.kind() == ErrorKind::StorageFull);
+        assert!(is_full, "{stopped:?}");
+        disk.unhook();
+        let outcome = mode.finish(&disk.dir());
+        assert!(
+            outcome.resumed_from >= Some(stopped.durable_ply.max(6)) && outcome.repairs.is_empty()
+        );
+    }
+}
+
+#[test]
+fn a_resumed_run_keeps_its_budgets_and_its_mode_and_says_so() {
+    for mode in Mode::ALL {
+        let disk = mode.stopped_after(&mode.solver(), 4);
+        let plain = crate::Solver { adjust: mode.solver().adjust, ..crate::Solver::new("") };
+        let (peak, mut notices) = (watch_peak(&disk), Vec::new());
+        let outcome = mode.run(&plain, &disk.dir(), |event| {
+            notices.extend(if let Event::Notice { text } = event {
+                Some(text.clone())
+            } else {
+                None
+            });
+        });
+        mode.assert_finished(&disk.dir(), &outcome);
+        assert!(peak.load(SeqCst) <= mode.least_disk(), "{mode:?}");
+        let [notice] = &notices[..] else { panic!("{notices:?}") };
+        assert!(
+            notice.contains("memory budget of 32") && notice.contains("disk budget"),
+            "{notice}"
+        );
+        assert_eq!(notice.contains("no table"), mode == Mode::NoTable, "{notice}");
+    }
+}
+
+#[test]
+fn a_smaller_budget_than_a_run_already_takes_is_refused_with_one_that_works() {
+    let (mode, roomy) = (Mode::Table, Mode::Table.cramped());
+    let disk = mode.stopped_after(&roomy, 30);
+    let error = mode.run(&mode.solver(), &disk.dir(), |_| {}).error;
+    let Some(Error::DiskBudgetTooSmall { least, .. }) = error else { panic!("{error:?}") };
+    let (peak, outcome) = (watch_peak(&disk), mode.run(&roomy.disk(least), &disk.dir(), |_| {}));
+    mode.assert_finished(&disk.dir(), &outcome);
+    assert!(outcome.resumed_from == Some(30) && peak.load(SeqCst) <= least, "{outcome:?}");
+}
+
+#[test]
+fn other_questions_or_another_mode_are_refused_before_anything_changes() {
+    let other_questions = Mode::NoTable.solver().ask(questions().split_off(1));
+    let cases = [
+        (Mode::NoTable.stopped_after(&Mode::NoTable.solver(), 5), &other_questions),
+        (Mode::NoTable.finished(), &other_questions),
+        (Mode::Table.stopped_after(&Mode::Table.solver(), 5), &Mode::NoTable.solver()),
+    ];
+    for (disk, solver) in cases {
+        let before = files(&disk.dir());
+        let error = Mode::NoTable.run(solver, &disk.dir(), |_| {}).error;
+        assert!(matches!(error, Some(Error::InvalidArgument(_))), "{error:?}");
+        assert!(files(&disk.dir()) == before);
+    }
+}
+
+#[test]
+fn a_solve_without_a_table_gives_what_the_table_does() {
+    let table = Table::open_in(Mode::Table.finished().dir()).unwrap();
+    let mut answers = Answers::open_in(Mode::NoTable.finished().dir()).unwrap();
+    assert_eq!((answers.stats(), answers.asked()), (Some(table.stats()), &questions()[..]));
+    let start = crate::Position::start(table.board());
+    let moves = table.probe(&start).unwrap().moves.into_iter();
+    let moves: Vec<_> = moves.map(|rated| (rated.mv, Answer::Exact(rated.value))).collect();
+    assert_eq!(answers.moves(&start).unwrap(), moves);
+    for position in questions().into_iter().chain(answers.longest().to_vec()) {
+        let expected = Answer::Exact(table.value(&position).unwrap());
+        assert_eq!(answers.answer(&position.mirrored().turned()).unwrap(), expected, "{position}");
+    }
+    assert!(answers.longest().iter().all(|at| table.value(at).unwrap() == Value::Loss(46)));
+    assert!(!answers.longest().is_empty());
+    let not_asked = table.line(&start).unwrap().moves[1].after;
+    assert_eq!(answers.answer(&not_asked).unwrap(), Answer::NotAsked);
+}
+
+#[test]
+fn an_unfinished_run_knows_exactly_what_its_plies_decided() {
+    let table = Table::open_in(Mode::Table.finished().dir()).unwrap();
+    for (mode, ply) in [(Mode::Table, 2), (Mode::Table, 12), (Mode::NoTable, 8), (Mode::NoTable, 9)]
+    {
+        let mut answers = Answers::open_in(mode.stopped_after(&mode.solver(), ply).dir()).unwrap();
+        let mut undecided = 0;
+        for position in questions() {
+            let value = table.value(&position).unwrap();
+            let is_decided = value.plies().is_some_and(|plies| plies <= ply);
+            let expected =
+                if is_decided { Answer::Exact(value) } else { Answer::UndecidedAfter(ply) };
+            assert_eq!(answers.answer(&position).unwrap(), expected, "{mode:?} {position}");
+            undecided += usize::from(!is_decided);
+        }
+        assert!(undecided > 0 && answers.stats().is_none());
+    }
+}
