@@ -13,6 +13,7 @@ use crate::table::{Ledger, bundle_count};
 struct Traits {
     /// Bytes for each position that the rules leave undecided.
     history: f64,
+    /// Against the normal game's.
     table: f64,
     /// Shares of the first open set's size.
     last_open: f64,
@@ -20,15 +21,19 @@ struct Traits {
     squeezed: f64,
 }
 
-/// Fitted to 3x3, 4x3 and 5x3, and rounded up.
+/// Fitted to 3x3 to 6x3, and rounded up.
 const NORMAL: Traits =
-    Traits { history: 1.7, table: 0.57, last_open: 0.36, two_plies: 0.56, squeezed: 0.5 };
+    Traits { history: 1.75, table: 1.0, last_open: 0.36, two_plies: 0.52, squeezed: 0.44 };
 /// More than any changed rules that were tried needed.
 const CHANGED: Traits =
-    Traits { history: 2.2, table: 0.8, last_open: 1.0, two_plies: 1.1, squeezed: 0.7 };
+    Traits { history: 2.2, table: 1.4, last_open: 1.0, two_plies: 1.1, squeezed: 0.7 };
 /// The forward pass, which keeps no table.
 const FORWARD: Traits =
-    Traits { history: 0.0, table: 0.0, last_open: 1.0, two_plies: 1.0, squeezed: 0.7 };
+    Traits { history: 0.0, table: 0.0, last_open: 1.0, two_plies: 0.8, squeezed: 0.6 };
+
+/// The normal game's chunk files, in bytes for each undecided position, from 3x3 on. Distances
+/// spread as the board grows; the last two are guesses.
+const TABLE_BYTES: [f64; 6] = [0.45, 0.56, 0.63, 0.6, 0.64, 0.68];
 
 /// The plies in which the open set's excess over its last size falls to a third.
 const THINNING_PLIES: f64 = 30.0;
@@ -59,6 +64,7 @@ pub(crate) struct Sizes {
     largest_chunk: f64,
     /// What the chunk files take beside their values.
     table_overhead: u64,
+    table_values: u64,
     open_overhead: u64,
     ply_overhead: u64,
     /// The open positions before any ply.
@@ -101,6 +107,9 @@ impl Sizes {
             ],
             largest_pair: largest(&mut by_chunk.chunks(Hand::COUNT).map(|pair| pair.iter().sum())),
             largest_chunk: largest(&mut by_chunk.iter().copied()),
+            table_values: (traits.table
+                * TABLE_BYTES[usize::from(layout.board().ranks()) - 3]
+                * undecided) as u64,
             table_overhead: 48 * bundles + chunks * unit * 3 / 4,
             open_overhead: OpenFiles::overhead(layout) + pairs_stored * unit,
             ply_overhead,
@@ -115,7 +124,7 @@ impl Sizes {
 
     /// The finished chunk files.
     pub fn table(&self) -> u64 {
-        (self.traits.table * self.undecided) as u64 + self.table_overhead
+        self.table_values + self.table_overhead
     }
 
     /// More than the chunk files take with these plies folded in: a code that knows only how

@@ -48,17 +48,16 @@ impl Store for OpenStore<'_> {
     fn finish(&mut self, session: &mut Session, state: &mut State) -> Result<()> {
         // The last ply after which the disk was found full.
         let mut full_after = None;
-        let scheduler = loop {
-            let ply = state.history.ply();
-            match self.run_plies(session, state, full_after == Some(ply)) {
+        loop {
+            let scheduler = self.run_plies(session, state, full_after == Some(state.history.ply()));
+            match scheduler.and_then(|scheduler| (self.ending)(session, state, scheduler)) {
                 Err(error) if is_out_of_room(&error) && full_after != Some(state.history.ply()) => {
                     full_after = Some(state.history.ply());
                     session.tidy(&mut state.history)?;
                 }
-                outcome => break outcome?,
+                outcome => return outcome,
             }
-        };
-        (self.ending)(session, state, scheduler)
+        }
     }
 }
 

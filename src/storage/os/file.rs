@@ -173,7 +173,7 @@ mod tests {
                 log.write_at(offset, &page).unwrap();
             }
             let length = (1 << 32) + 2 * PAGE as u64;
-            log.set_len(length).unwrap();
+            log.write_at(length - PAGE as u64, &page).unwrap();
 
             let finished = OsFile::open(&path, Mode::Read, uncached).unwrap();
             assert_eq!(finished.len().unwrap(), length);
