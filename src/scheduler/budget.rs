@@ -63,7 +63,7 @@ impl Budget {
     /// A budget at which a ply builds each view only about once.
     pub fn comfortable(layout: &Layout) -> u64 {
         let pair: usize = (0..=MAX_PIECES).map(|pieces| full_view(layout, pieces)).sum();
-        let window = (9 * pair).min(group_window(layout));
+        let window = pair.saturating_mul(9).min(group_window(layout));
         (Budget::least(layout) + 2 * window as u64).next_power_of_two()
     }
 
@@ -85,7 +85,9 @@ impl Budget {
         let wave = (LEAST_WAVE + beyond_least / 40).min(MOST_WAVE);
         let state = sweeping - pipeline(wave);
         let groups = (state / 5 * 3 / group_window(layout)).clamp(1, threads);
-        let window = (state / 5 * 3).min(groups * group_window(layout)).max(least_window(layout));
+        let window = (state / 5 * 3)
+            .min(groups.saturating_mul(group_window(layout)))
+            .max(least_window(layout));
         let all_parcels = layout.slice_count().saturating_mul(largest_parcel());
         let frontier = ((state - window) / 10).min(all_parcels);
         let open = (state - window - 2 * frontier).min(all_parcels);
@@ -190,5 +192,6 @@ fn group_window(layout: &Layout) -> usize {
         *pairs.entry(lions.waiter).or_insert(0) += images;
     }
     let with_frontier = |pieces| full_view(layout, pieces) + view_bytes(layout.blocks(pieces), 8);
-    pairs.into_values().max().unwrap_or(0) * (0..=MAX_PIECES).map(with_frontier).sum::<usize>()
+    let most: usize = pairs.into_values().max().unwrap_or(0);
+    most.saturating_mul((0..=MAX_PIECES).map(with_frontier).sum())
 }
