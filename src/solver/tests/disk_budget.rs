@@ -78,7 +78,8 @@ fn a_disk_that_fills_anyway_stops_the_run_and_loses_no_ply() {
 fn a_resumed_run_keeps_its_budgets_and_its_mode_and_says_so() {
     for mode in Mode::ALL {
         let disk = mode.stopped_after(&mode.solver(), 4);
-        let plain = crate::Solver { adjust: mode.solver().adjust, ..crate::Solver::new("") };
+        let mut plain = crate::Solver::new("");
+        plain.adjust = mode.solver().adjust;
         let (peak, mut notices) = (watch_peak(&disk), Vec::new());
         let outcome = mode.run(&plain, &disk.dir(), |event| {
             notices.extend(if let Event::Notice { text } = event {

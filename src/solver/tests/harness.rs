@@ -73,8 +73,9 @@ impl Mode {
 
     /// The same with no limit on the disk.
     pub fn cramped(self) -> Solver {
-        let solver = self.at_ease().memory(32 << 20).checkpoint_every(Duration::ZERO);
-        Solver { adjust: |layout, budget| budget.starved(layout), ..solver }
+        let mut solver = self.at_ease().memory(32 << 20).checkpoint_every(Duration::ZERO);
+        solver.adjust = |layout, budget| budget.starved(layout);
+        solver
     }
 
     pub fn least_disk(self) -> u64 {
