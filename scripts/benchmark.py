@@ -1,12 +1,16 @@
 #!/usr/bin/env python3
-"""Time the solver beside clausecker/dobutsu's gentb, as whole processes, on Linux.
+"""Time the solver beside clausecker/dobutsu's gentb or another build, as whole processes, on Linux.
 
 Each solve starts from an empty directory and ends with a synced table. Peak memory and
 bytes moved come from the kernel, through GNU time; the address space is capped at 2 GiB.
 Prints one tab-separated row for each case.
 
 A case is BOARD:MEMORY followed by any of :uncached, :portable, :avx2, :threads=N,
-:kill=SECONDS (kill it once then, and resume) and :reachable (run the forward pass too).
+:disk=SIZE, :no-table, :rules=SPEC, :kill=SECONDS (kill it once then, and resume) and
+:reachable (run the forward pass too).
+
+With --against, each case is run in alternating pairs with another build, which cancels the
+machine's drift, and the ratio is the median over the pairs of that build's time to ours.
 """
 
 import argparse
@@ -20,7 +24,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 DEFAULT_CASES = ["4x3:256MiB", "4x3:32MiB", "4x3:32MiB:uncached", "5x3:256MiB"]
-COLUMNS = "case runs seconds fastest slowest peer_ratio peak_mib disk_mb read_mb written_mb"
+COLUMNS = "case runs seconds fastest slowest ratio peak_mib disk_mb read_mb written_mb"
 KILLED = 128 + 9
 
 
@@ -47,7 +51,7 @@ def measure(command: list[str], directory: Path, cost: Cost, status: int = 0) ->
         started = time.monotonic()
         while process.poll() is None:
             cost.disk_bytes = max(cost.disk_bytes, disk_used(directory))
-            time.sleep(min(1.0, 0.15 + (time.monotonic() - started) / 100))
+            time.sleep(min(0.5, 0.15 + (time.monotonic() - started) / 100))
         if process.returncode != status:
             log.seek(0)
             sys.exit(f"{' '.join(command)} ended with status {process.returncode}:\n{log.read()}")
@@ -71,10 +75,14 @@ def run_case(dobutsu: Path, case: str, directory: Path) -> Cost:
     options = dict(word.partition("=")[::2] for word in words)
     common = ["--dir", str(directory), "--board", board, "--memory", memory]
     common += ["--threads", options.pop("threads", "2")]
+    common += ["--rules", options.pop("rules")] if "rules" in options else []
     solve = [str(dobutsu), "solve", *common]
     kill_after, reachable = options.pop("kill", None), options.pop("reachable", None)
-    for word in options:
-        solve += ["--uncached"] if word == "uncached" else ["--kernel", word]
+    for word, value in options.items():
+        if word in ("uncached", "no-table"):
+            solve.append(f"--{word}")
+        else:
+            solve += [f"--{word}", value] if value else ["--kernel", word]
     cost = Cost()
     if kill_after:
         timeout = ["timeout", "--foreground", "--preserve-status", "--signal=KILL", kill_after]
@@ -85,48 +93,73 @@ def run_case(dobutsu: Path, case: str, directory: Path) -> Cost:
     return cost
 
 
-def print_row(case: str, costs: list[Cost], peer_seconds: float) -> None:
+def print_row(case: str, costs: list[Cost], ratio: str) -> None:
     """The median time, and the most that any run took of everything else."""
     times = [cost.seconds for cost in costs]
     median = statistics.median(times)
     figures = [f"{seconds:.2f}" for seconds in (median, min(times), max(times))]
-    figures.append(f"{peer_seconds / median:.3g}")
+    figures.append(ratio)
     figures.append(f"{max(cost.peak_bytes for cost in costs) / 2**20:.1f}")
     for field in ("disk_bytes", "read_bytes", "written_bytes"):
         figures.append(f"{max(getattr(cost, field) for cost in costs) / 1e6:.0f}")
     print(case, len(costs), *figures, sep="\t", flush=True)
 
 
+def run_afresh(dobutsu: Path, case: str, scratch: Path, keep: Path | None = None) -> Cost:
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        table = Path(folder, case.split(":")[0])
+        table.mkdir()
+        cost = run_case(dobutsu.resolve(), case, table)
+        if keep:
+            keep.mkdir(parents=True, exist_ok=True)
+            shutil.rmtree(keep / table.name, ignore_errors=True)
+            shutil.move(table, keep / table.name)
+        return cost
+
+
+def run_pairs(ours: Path, other: Path, case: str, scratch: Path, pairs: int) -> None:
+    costs: tuple[list[Cost], list[Cost]] = ([], [])
+    for pair in range(pairs):
+        for side in (pair % 2, 1 - pair % 2):
+            costs[side].append(run_afresh((ours, other)[side], case, scratch))
+    ratios = [theirs.seconds / mine.seconds for mine, theirs in zip(*costs, strict=True)]
+    print_row(f"{case} (other)", costs[1], "1")
+    print_row(
+        case, costs[0], f"{statistics.median(ratios):.2f} ({min(ratios):.2f}-{max(ratios):.2f})"
+    )
+
+
 def main() -> None:
     formatter = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=formatter)
-    parser.add_argument("gentb", type=Path, help="the peer's solver")
+    baseline = parser.add_mutually_exclusive_group()
+    baseline.add_argument("--peer", type=Path, help="gentb, to whose time the ratios are")
+    baseline.add_argument("--against", type=Path, help="another build of dobutsu")
     parser.add_argument("cases", nargs="*", default=DEFAULT_CASES)
     parser.add_argument("--dobutsu", type=Path, default=Path("target/release/dobutsu"))
     parser.add_argument("--scratch", type=Path, default=Path("target"), help="on a real disk")
-    parser.add_argument("--runs", type=int, default=5, help="for each 4x3 case; others run once")
+    parser.add_argument("--runs", type=int, default=5, help="for each 4x3 case")
+    parser.add_argument("--large-runs", type=int, default=1, help="for each other case")
     parser.add_argument("--keep", type=Path, help="move each board's last table into this folder")
     args = parser.parse_args()
-    for program in (args.gentb, args.dobutsu):
-        if not program.is_file():
+    for program in (args.peer, args.against, args.dobutsu):
+        if program and not program.is_file():
             parser.error(f"{program} does not exist; build it first")
 
     print(*COLUMNS.split(), sep="\t", flush=True)
-    with tempfile.TemporaryDirectory(dir=args.scratch) as scratch:
-        peer = run_peer(args.gentb.resolve(), Path(scratch))
-    print_row("peer", [peer], peer.seconds)
+    peer = None
+    if args.peer:
+        with tempfile.TemporaryDirectory(dir=args.scratch) as scratch:
+            peer = run_peer(args.peer.resolve(), Path(scratch))
+        print_row("peer", [peer], "1")
     for case in args.cases:
-        board, costs = case.split(":")[0], []
-        for _ in range(args.runs if board == "4x3" else 1):
-            with tempfile.TemporaryDirectory(dir=args.scratch) as scratch:
-                table = Path(scratch, board)
-                table.mkdir()
-                costs.append(run_case(args.dobutsu.resolve(), case, table))
-                if args.keep:
-                    args.keep.mkdir(parents=True, exist_ok=True)
-                    shutil.rmtree(args.keep / board, ignore_errors=True)
-                    shutil.move(table, args.keep / board)
-        print_row(case, costs, peer.seconds)
+        runs = args.runs if case.startswith("4x3") else args.large_runs
+        if args.against:
+            run_pairs(args.dobutsu, args.against, case, args.scratch, runs)
+            continue
+        costs = [run_afresh(args.dobutsu, case, args.scratch, args.keep) for _ in range(runs)]
+        median = statistics.median(cost.seconds for cost in costs)
+        print_row(case, costs, f"{peer.seconds / median:.3g}" if peer else "-")
 
 
 if __name__ == "__main__":

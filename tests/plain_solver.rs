@@ -1,5 +1,7 @@
 //! Solves 3x3 one position at a time, with only the plain rules, and compares the whole table.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::collections::HashMap;

@@ -1,24 +1,34 @@
 //! `dobutsu plan`.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use common::{dobutsu, failure, json};
 use tempfile::tempdir;
 
 #[test]
-fn disk_estimates_are_near_the_measured_peaks_and_nothing_is_written() {
+fn a_plan_writes_nothing() {
     let parent = tempdir().unwrap();
     let dir = parent.path().join("table");
-    // The peaks are those of docs/benchmarks.md.
-    for (board, memory, chunks, peak) in
-        [("4x3", "256MiB", 567, 261e6), ("5x3", "256MiB", 1188, 3.5e9), ("6x3", "1GiB", 2079, 26e9)]
-    {
-        let plan = json(dobutsu(&dir).args(["plan", "--board", board, "--memory", memory]));
-        assert_eq!(plan["chunks"], chunks);
-        let ratio = plan["estimated_peak_disk"].as_f64().unwrap() / peak;
-        assert!((0.7..1.3).contains(&ratio), "{plan}");
-    }
+    assert_eq!(json(dobutsu(&dir).args(["plan", "--board", "6x3"]))["chunks"], 2079);
     assert!(!dir.exists());
+}
+
+/// The model was fitted to none of these games.
+#[test]
+fn real_solves_fit_the_least_disk_and_fold_only_once_in_the_comfortable_one() {
+    for rules in ["no-far-drop", "van1n", "7ta3r,no-move-draws"] {
+        for (mode, figure) in [(&[][..], "least_disk"), (&[], "comfortable_disk"), (&["--no-table"], "least_disk")] {
+            let dir = tempdir().unwrap();
+            let options = [&["--board", "3x3", "--rules", rules, "--memory", "64MiB"], mode].concat();
+            let disk = json(dobutsu(dir.path()).arg("plan").args(&options))[figure].as_u64().unwrap();
+            let summary = json(dobutsu(dir.path()).args(["solve", "--disk", &format!("{disk}B")]).args(&options));
+            let peak = summary["peak_disk"].as_u64().unwrap();
+            assert!((disk / 4..=disk).contains(&peak), "{options:?}: {peak} of {disk}");
+            assert!(figure == "least_disk" || summary["early_folds"] == 0, "{summary}");
+        }
+    }
 }
 
 #[test]

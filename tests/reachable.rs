@@ -1,5 +1,7 @@
 //! The forward pass, and all that is computed from its result, against a plain search of 3x3.
 
+#![cfg(feature = "cli")]
+
 mod common;
 mod copies;
 

@@ -1,5 +1,7 @@
 //! Stops, disturbs and resumes `dobutsu solve`.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::collections::BTreeMap;

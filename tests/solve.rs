@@ -1,5 +1,7 @@
 //! Whole solves: right answers, the same bytes however they are made, and the memory budget.
 
+#![cfg(feature = "cli")]
+
 mod common;
 #[cfg(target_os = "linux")]
 mod resident;

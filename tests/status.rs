@@ -1,16 +1,19 @@
 //! `dobutsu status` while a solve runs, after it stops, and when it is done.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use common::{PROGRAM, dobutsu, failure, json, solved, stdout};
+use common::{PROGRAM, data, dobutsu, failure, json, solved, stdout};
 use dobutsu_solver::{Event, Solver};
 use serde_json::Value as Json;
 use tempfile::tempdir;
@@ -35,13 +38,17 @@ fn status(dir: &Path, state: &str) -> (Json, String) {
     assert_eq!(status["state"], state);
     let chunks = status["chunks"].as_array().unwrap();
     let count = |of: &Json, name: &str| of[name].as_u64().unwrap();
-    for of in chunks.iter().chain([&status]) {
-        assert_eq!(
-            count(of, "won") + count(of, "lost") + count(of, "open"),
-            count(of, "positions")
-        );
-    }
-    assert_eq!(chunks.iter().map(|chunk| count(chunk, "won")).sum::<u64>(), count(&status, "won"));
+    // Another solver's counts say what the plies so far must have found.
+    let expected = fs::read_to_string(data("3x3-counts.tsv")).unwrap();
+    let total = |result: &str, plies: RangeInclusive<u64>| -> u64 {
+        let rows = expected.lines().map(|row| row.split('\t').collect::<Vec<_>>());
+        let chosen = rows.filter(|row| row[0] == result && plies.contains(&row[1].parse().unwrap_or(u64::MAX)));
+        chosen.map(|row| row[2].parse::<u64>().unwrap()).sum()
+    };
+    let weighted = |name| chunks.iter().map(|it| count(it, name) * count(it, "weight")).sum::<u64>();
+    let (ply, later) = (count(&status, "ply"), count(&status, "ply") + 1..=u64::MAX);
+    assert_eq!(weighted("lost"), total("loss", 2..=ply));
+    assert_eq!(weighted("open"), ["win", "loss", "draw"].map(|it| total(it, later.clone())).iter().sum::<u64>());
 
     let text = stdout(dobutsu(dir).arg("status"));
     assert!(text.starts_with(&format!("State    {state}")), "{text}");

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::budgets::available_disk;
 use super::estimate::{Model, Sizes};
+use super::held::held_variant;
 use super::questions::BYTES_PER_QUESTION;
 use super::{Reporter, Solver};
 use crate::error::{Error, Result};
@@ -22,7 +23,7 @@ pub struct Plan {
     #[serde(default)]
     pub rules: Rules,
     /// Whether the solve makes a table.
-    #[serde(default)]
+    #[serde(default = "super::keeps_table_by_default")]
     pub keeps_table: bool,
     /// All placements with Sente to move.
     pub positions: u64,
@@ -70,7 +71,10 @@ impl Solver {
     pub fn plan(&self) -> Result<Plan> {
         let dir = self.directory();
         let layout = &Layout::stored(match self.board {
-            Some(board) => Variant { board, rules: self.rules.unwrap_or_default() },
+            Some(board) => {
+ let held = held_variant(&dir)?.filter(|held| held.board == board).map(|held| held.rules);
+ Variant { board, rules: self.rules.or(held).unwrap_or_default() }
+}
             None => self.variant_for(&dir)?,
         });
         let (questions, mut ignore) = (self.asked.len(), drop);
