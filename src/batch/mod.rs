@@ -18,7 +18,9 @@ mod columns;
 mod entries;
 mod entry;
 mod lines;
+mod questions;
 
 pub use self::entries::{Entries, read_only_position};
 pub use self::entry::Entry;
 pub use self::lines::{Lines, TextLine};
+pub use self::questions::read_questions;

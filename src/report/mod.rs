@@ -4,9 +4,11 @@
 //! |---|---|
 //! | `solve` | [`SolveReport`] |
 //! | `plan`, `status` | [`Plan`](crate::Plan), [`Status`](crate::Status) |
+//! | `plan --all` | [`BoardFit`] |
 //! | `verify` | [`VerifyReport`] |
 //! | `probe`, `line` | [`PositionReport`] |
-//! | `probe -`, and `probe` of an invalid code | [`Answer`] |
+//! | `probe -`, and `probe` of an invalid code | [`Row`] |
+//! | `probe --partial`, and `probe` after `solve --no-table` | [`PartialReport`] |
 //! | `review` | [`review::Report`](crate::review::Report) |
 //! | `stats` | [`Overview`](crate::study::Overview) |
 //! | `compare` | [`Comparison`](crate::compare::Comparison) |
@@ -19,25 +21,31 @@
 //!
 //! ```
 //! use dobutsu_solver::Value;
-//! use dobutsu_solver::report::Answer;
+//! use dobutsu_solver::report::Row;
 //!
 //! let line = r#"{"position":"S/gle/---/ELG/Cc","result":"win","plies":11}"#;
-//! assert_eq!(serde_json::from_str::<Answer>(line)?.value(), Some(Value::Win(11)));
+//! assert_eq!(serde_json::from_str::<Row>(line)?.known.value(), Some(Value::Win(11)));
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 
-mod answer;
 mod chunks;
 mod document;
+mod kept;
+mod known;
 mod position;
+mod row;
 mod solve;
+mod survey;
 mod verify;
 mod web;
 
-pub use self::answer::{Answer, Finding};
 pub use self::chunks::{HandFilter, LionFilter};
 pub use self::document::Document;
+pub use self::kept::Kept;
+pub use self::known::{Finding, Known, PartialMove, PartialReport};
 pub use self::position::{End, ListedMove, PositionReport};
+pub use self::row::Row;
 pub use self::solve::SolveReport;
+pub use self::survey::{BoardFit, Fit};
 pub use self::verify::VerifyReport;
 pub use self::web::Listening;

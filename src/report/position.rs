@@ -93,7 +93,7 @@ fn listed(rules: Rules, before: &Position, rated: &RatedMove, notation: Notation
     ListedMove { rated: notation.report(rules, before, rated), end: end_in(rules, &rated.after) }
 }
 
-fn end_in(rules: Rules, position: &Position) -> Option<End> {
+pub(super) fn end_in(rules: Rules, position: &Position) -> Option<End> {
     let stuck = || rules.moves(position).is_empty().then_some(LineEnd::NoMove);
     rules.ending(position).map(LineEnd::Won).or_else(stuck).map(End::from)
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::kept::Kept;
 use crate::rules::{Board, Position, Rules, Value};
 use crate::solver::Summary;
 
@@ -53,11 +54,29 @@ pub struct SolveReport {
     pub bytes_written: u64,
     /// The size of the finished table.
     pub table_bytes: u64,
+    /// Whether the directory holds a table.
+    #[serde(default = "made_a_table")]
+    pub keeps_table: bool,
+    /// The disk budget in bytes, if plies were run within one.
+    pub disk_budget: Option<u64>,
+    /// The most that the directory held while plies were run, in bytes.
+    #[serde(default)]
+    pub peak_disk: u64,
+    /// How often the history was folded before the end, to keep the disk budget.
+    #[serde(default)]
+    pub early_folds: u32,
+    /// What a solve without a table has to show.
+    pub kept: Option<Kept>,
+}
+
+/// Every solve of the first release did.
+fn made_a_table() -> bool {
+    true
 }
 
 impl SolveReport {
     /// The report of a solve in this directory.
-    pub fn new(summary: &Summary, dir: &Path) -> SolveReport {
+    pub fn new(summary: &Summary, dir: &Path, kept: Option<Kept>) -> SolveReport {
         SolveReport {
             board: summary.board,
             rules: summary.rules,
@@ -79,6 +98,11 @@ impl SolveReport {
             bytes_read: summary.bytes_read,
             bytes_written: summary.bytes_written,
             table_bytes: summary.table_bytes,
+            keeps_table: summary.keeps_table,
+            disk_budget: summary.disk_budget,
+            peak_disk: summary.peak_disk,
+            early_folds: summary.early_folds,
+            kept,
         }
     }
 }

@@ -33,6 +33,7 @@ pub use options::Solver;
 pub use plan::Plan;
 pub(crate) use progress::Reporter;
 pub use progress::{Event, Phase, Progress};
+pub(crate) use questions::MOST_QUESTIONS;
 pub(crate) use repair::{Health, mend_table};
 pub(crate) use session::{Session, Setup, State};
 pub(crate) use settings::Settings;

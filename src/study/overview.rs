@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::answers::Answers;
 use crate::error::Result;
 use crate::reach::Reachable;
 use crate::rules::{Board, Position, Rules, Value};
@@ -33,6 +34,16 @@ impl Overview {
     /// Over every placement with Sente to move.
     pub fn of_placements(table: &Table) -> Result<Overview> {
         Overview::new(table, false, table.stats())
+    }
+
+    /// As [`Overview::of_placements`], from a solve without a table, unless it is unfinished.
+    pub fn of_answers(answers: &mut Answers) -> Result<Option<Overview>> {
+        let (board, rules) = (answers.board(), answers.rules());
+        let start = answers.answer(&Position::start(board))?.value();
+        Ok(start.zip(answers.stats()).map(|(start, stats)| {
+            let longest_win = longest_win(&stats);
+            Overview { board, rules, start, table_bytes: 0, reachable: false, longest_win, stats }
+        }))
     }
 
     /// Over the reachable positions.

@@ -10,13 +10,18 @@ mod copies;
 #[cfg(unix)]
 mod advice;
 mod answers;
+mod disk_budget;
 #[cfg(unix)]
 mod limits;
 mod manual;
+mod no_table;
 mod outputs;
+mod partial;
 mod progress;
+mod repair;
 mod reports;
 mod rules;
+mod stopped;
 mod stream;
 mod usage;
 

@@ -1,32 +1,18 @@
 //! What `status` says of the work done, the chunks with most left, and a pause.
 
-use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use dobutsu_solver::{Event, Solver, Status};
+use dobutsu_solver::{Solver, Status};
 use tempfile::tempdir;
 
 use crate::assert_has;
 use crate::common::{dobutsu, json, solved, stdout};
-
-/// Solves 3x3 to ply 5, stands still there for `visit`, and stops.
-fn solve_partly(dir: &Path, mut visit: impl FnMut() + Send) {
-    let stop = Arc::new(AtomicBool::new(false));
-    let solver = Solver::new(dir).board("3x3".parse().unwrap()).checkpoint_every(Duration::ZERO);
-    let stopped = solver.cancel_on(stop.clone()).run(|event| {
-        if matches!(event, Event::Checkpoint { ply: 5 }) && !stop.swap(true, Ordering::Relaxed) {
-            visit();
-        }
-    });
-    stopped.unwrap_err();
-}
+use crate::stopped::solve_partly;
 
 #[test]
 fn the_chunks_with_most_open_come_first() {
     let dir = tempdir().unwrap();
-    solve_partly(dir.path(), || {});
+    solve_partly(Solver::new(dir.path()), || {});
     let ranked = |flags: &[&str]| {
         let printed = json(dobutsu(dir.path()).args(["status", "--most-open", "7"]).args(flags));
         serde_json::from_value::<Status>(printed).unwrap().chunks
@@ -45,7 +31,7 @@ fn the_chunks_with_most_open_come_first() {
 #[test]
 fn the_work_done_is_told_apart_from_the_positions_decided() {
     let dir = tempdir().unwrap();
-    solve_partly(dir.path(), || {});
+    solve_partly(Solver::new(dir.path()), || {});
     let work = (100.0 * Status::read(&dir).unwrap().share_done).floor();
     assert!((1.0..50.0).contains(&work), "{work}");
     let text = stdout(dobutsu(dir.path()).arg("status"));
@@ -57,7 +43,7 @@ fn the_work_done_is_told_apart_from_the_positions_decided() {
 #[test]
 fn a_paused_solve_shows_the_age_of_its_progress_and_no_rate() {
     let dir = tempdir().unwrap();
-    solve_partly(dir.path(), || {
+    solve_partly(Solver::new(dir.path()), || {
         std::thread::sleep(Duration::from_millis(3100));
         let text = stdout(dobutsu(dir.path()).arg("status"));
         assert_has(&text, &["running, but paused", "last progress", "once it goes on"]);

@@ -2,7 +2,7 @@
 
 use dobutsu_solver::notation::Notation;
 use dobutsu_solver::report::{
-    Answer, Document, End, Finding, PositionReport, SolveReport, VerifyReport,
+    Document, End, Finding, PositionReport, Row, SolveReport, VerifyReport,
 };
 use dobutsu_solver::{Plan, Value, review};
 use serde::Serialize;
@@ -42,16 +42,16 @@ fn each_kind_of_answer_in_a_stream_reads() {
     command.args(["probe", "-", "--json", "--every-line"]);
     let output = command.write_stdin(format!("{START_3X3}\n\nlion")).output().unwrap();
     let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
-    let answers: Vec<Answer> = lines.map(|line| read(line.unwrap())).collect();
-    let results: Vec<_> = answers.iter().map(|answer| answer.result).collect();
+    let answers: Vec<Row> = lines.map(|line| read(line.unwrap())).collect();
+    let results: Vec<_> = answers.iter().map(|answer| answer.known.result).collect();
     assert_eq!(results, [Finding::Win, Finding::Blank, Finding::Error]);
-    assert_eq!(answers[0].value(), Some(Value::Win(11)));
+    assert_eq!(answers[0].known.value(), Some(Value::Win(11)));
     assert!(answers[2].error.as_ref().unwrap().contains("bad position"));
 
     let mut invalid = dobutsu("".as_ref());
     invalid.args(["probe", "--json", "--encoding", "naive", "801997237"]);
-    let answer: Answer = serde_json::from_str(&stdout(&mut invalid)).unwrap();
-    assert_eq!(answer, Answer::of_code(801_997_237, None));
+    let answer: Row = serde_json::from_str(&stdout(&mut invalid)).unwrap();
+    assert_eq!(answer, Row::of_code(801_997_237, None));
 }
 
 #[test]

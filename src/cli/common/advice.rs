@@ -1,6 +1,7 @@
 //! Adds to an error the command that cures it, written so that it works when pasted.
 
 use std::ffi::{OsStr, OsString};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use dobutsu_solver::notation::text::is_unprintable;
@@ -16,9 +17,18 @@ pub fn explain(error: &anyhow::Error, context: &Context) -> String {
             let choice = format!("{doubt}; choose with --notation {one} or --notation {other}");
             format!("{error:#}").replace(&cause.to_string(), &choice)
         }
+        (Some(cause), _) if is_over_disk_budget(cause) => {
+            format!("{error:#}; with a larger --disk, the same command goes on from there")
+        }
         (_, Some(cure)) => format!("{error:#}; {cure}"),
         (_, None) => format!("{error:#}"),
     }
+}
+
+/// Whether `--disk` stopped a write, and not the system's own quota.
+pub fn is_over_disk_budget(error: &Error) -> bool {
+    matches!(error, Error::Io { cause, .. }
+        if cause.kind() == ErrorKind::QuotaExceeded && cause.raw_os_error().is_none())
 }
 
 /// What to run about an error of the library's, as a clause with the command in backticks.
@@ -31,12 +41,16 @@ pub fn cure(error: &anyhow::Error, context: &Context) -> Option<String> {
         Error::Unfinished { dir } => format!("let {} finish it", solve(dir)),
         Error::Busy { dir } => format!("{} shows its progress", place(dir).command("status")),
         Error::Damaged { path, .. } => {
-            let is_reachable = table_files::is_reachable_set(path);
-            let command = if is_reachable { "stats --reachable" } else { "solve" };
-            format!(
-                "run {} to rebuild it",
-                place(table_files::directory_of(path)?).command(command)
-            )
+            let dir = table_files::directory_of(path)?;
+            let command = match table_files::is_reachable_set(path) {
+                true => "stats --reachable",
+                false if table_files::are_repairable(dir, &[path]) => "verify --repair",
+                false => "solve",
+            };
+            format!("run {} to rebuild it", place(dir).command(command))
+        }
+        Error::NoTableKept { dir } => {
+            format!("this needs one, which {} makes", place(dir).command("solve --restart"))
         }
         Error::NewerFormat { path, .. } => {
             let restart = place(table_files::directory_of(path)?).command("solve --restart");
@@ -85,17 +99,20 @@ impl Place {
     }
 
     /// The command that goes on with the solve that these arguments began, within its limits.
-    pub fn resuming(&self, arguments: &[OsString]) -> String {
+    /// It leaves out the flags in `dropped`, and their values.
+    pub fn resuming(&self, arguments: &[OsString], dropped: &[&str]) -> String {
         let mut kept = Vec::new();
         let mut arguments = arguments.iter().skip(1);
         while let Some(argument) = arguments.next() {
             let text = argument.to_string_lossy();
             let (flag, has_value) =
                 text.split_once('=').map_or((&*text, false), |(f, _)| (f, true));
-            match flag {
-                "--dir" | "--board" | "--rules" if !has_value => _ = arguments.next(),
-                "--dir" | "--board" | "--rules" | "--restart" => {}
-                _ => kept.push(quoted(argument)),
+            let is_dropped =
+                ["--dir", "--board", "--rules"].iter().chain(dropped).any(|it| *it == flag);
+            if is_dropped && !has_value {
+                arguments.next();
+            } else if !is_dropped && flag != "--restart" {
+                kept.push(quoted(argument));
             }
         }
         self.command(&kept.join(" "))

@@ -43,15 +43,23 @@ pub fn load_position(argument: &str, hint: Option<Notation>) -> anyhow::Result<P
 /// The bytes of a file (`-`: standard input), cut off one byte past the limit.
 pub fn read_input(path: &Path, limit: usize) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut read = |input: &mut dyn Read| input.take(limit as u64 + 1).read_to_end(&mut bytes);
-    if path == Path::new("-") {
-        read(&mut io::stdin().lock()).context("cannot read the input")?;
-    } else {
-        File::open(path)
-            .and_then(|mut file| read(&mut file))
-            .map_err(|cause| BadInput(format!("cannot read {}: {cause}", path.display())))?;
+    match open_input(path)?.take(limit as u64 + 1).read_to_end(&mut bytes) {
+        Ok(_) => Ok(bytes),
+        Err(cause) if path == Path::new("-") => Err(cause).context("cannot read the input"),
+        Err(cause) => Err(unreadable(path, cause).into()),
     }
-    Ok(bytes)
+}
+
+/// A file (`-`: standard input).
+pub fn open_input(path: &Path) -> Result<Box<dyn Read>, BadInput> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    Ok(Box::new(File::open(path).map_err(|cause| unreadable(path, cause))?))
+}
+
+fn unreadable(path: &Path, cause: io::Error) -> BadInput {
+    BadInput(format!("cannot read {}: {cause}", path.display()))
 }
 
 fn has_file_extension(path: &Path) -> bool {

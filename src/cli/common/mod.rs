@@ -7,11 +7,12 @@ mod context;
 pub mod destination;
 pub mod exit;
 pub mod harmless;
+pub mod holding;
 pub mod notation;
 pub mod output;
 pub mod progress;
 pub mod resources;
 pub mod signals;
-mod table_files;
+pub mod table_files;
 
 pub use context::Context;

@@ -44,10 +44,12 @@ impl Meter {
         match event {
             Event::Resumed { ply } => self.say(&format!("resuming from ply {ply}")),
             Event::Repairing { damage } => self.say(&format!("warning: {damage}; rebuilding it")),
+            Event::Notice { text } => self.say(&text),
             Event::Progress(progress) => {
                 let activity = match progress.phase {
                     Phase::Checking => "checking stored work".to_owned(),
                     Phase::Writing => "writing the result".to_owned(),
+                    Phase::Folding => format!("folding the history to ply {}", progress.ply),
                     phase => format!("{phase}, ply {}", progress.ply + 1),
                 };
                 let left = progress

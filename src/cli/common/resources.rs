@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use bytesize::ByteSize;
 use clap::Args;
-use dobutsu_solver::Limits;
+use dobutsu_solver::{Limits, Solver};
 
 #[derive(Args, Clone, Copy)]
 pub struct Resources {
@@ -21,6 +21,20 @@ impl Resources {
     pub fn limits(self) -> Limits {
         let limits = self.memory.into_iter().fold(Limits::new(), Limits::memory);
         self.threads.map(NonZeroUsize::get).into_iter().fold(limits, Limits::threads)
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct DiskFlag {
+    /// The most that the directory may ever hold, such as 500MB or 40GB [default: what is free,
+    /// less a margin]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, allow_hyphen_values = true)]
+    disk: Option<u64>,
+}
+
+impl DiskFlag {
+    pub fn limit(self, solver: Solver) -> Solver {
+        self.disk.into_iter().fold(solver, Solver::disk)
     }
 }
 

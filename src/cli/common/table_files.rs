@@ -4,21 +4,46 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use dobutsu_solver::board_in;
+use dobutsu_solver::{Error, Table, board_in};
 
 use super::exit::BadInput;
 
 const FOLDERS: [&str; 2] = ["chunks", "work"];
 const LOCK: &str = "dobutsu.lock";
 const MANIFEST: &str = "table.dbs";
+const PARITY: &str = "parity.dbs";
+const RESULT: &str = "result.dbs";
 const REACHABLE: &str = "reachable.dbs";
 const SIGNATURE: [u8; 7] = *b"DOBUTSU";
 
 /// The directory of the table that one of its files belongs to.
 pub fn directory_of(file: &Path) -> Option<&Path> {
-    let parent = file.parent()?;
-    let is_nested = is_named(parent, &FOLDERS) && !is_named(file, &[MANIFEST, REACHABLE]);
-    if is_nested { parent.parent() } else { Some(parent) }
+    let name = file.file_name()?.to_string_lossy();
+    let is_marker =
+        ["solve-", "reach-", "restart-", "repair-"].iter().any(|it| name.starts_with(it));
+    if is_marker || is_named(file, &[MANIFEST, PARITY, RESULT, REACHABLE]) {
+        return file.parent();
+    }
+    folders_above(file).next()?.parent()
+}
+
+/// A run keeps its files in a folder of its own within `work`.
+fn folders_above(path: &Path) -> impl Iterator<Item = &Path> {
+    path.ancestors().take(3).filter(|entry| is_named(entry, &FOLDERS))
+}
+
+/// Whether `verify --repair` can rebuild these files of a directory: the parity stands in for the
+/// manifest and for one chunk file, and is itself made from all of them.
+pub fn are_repairable(dir: &Path, files: &[&Path]) -> bool {
+    let count = |name| files.iter().filter(|file| is_named(file, &[name])).count();
+    let is_finished = !matches!(Table::open(dir), Err(Error::Unfinished { .. }));
+    let has_parity = dir.join(PARITY).exists() && count(PARITY) == 0;
+    is_finished
+        && if has_parity {
+            files.len() - count(MANIFEST) <= 1
+        } else {
+            files.len() == 1 && count(PARITY) == 1
+        }
 }
 
 pub fn is_reachable_set(file: &Path) -> bool {
@@ -51,8 +76,7 @@ fn is_reserved(path: &Path) -> bool {
         })
     };
     let is_own_file = is_named(path, &[LOCK]) || has_own_extension(path);
-    let mut folders = path.ancestors().take(2).filter(|entry| is_named(entry, &FOLDERS));
-    is_own_file && in_a_table(path) || folders.any(in_a_table)
+    is_own_file && in_a_table(path) || folders_above(path).any(in_a_table)
 }
 
 /// Finds a working file that is reached by the path of the disk that `work` is linked to.

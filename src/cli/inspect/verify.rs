@@ -15,6 +15,7 @@ use crate::cli::common::advice::Place;
 use crate::cli::common::output::{grouped, print, print_json, time_span, under};
 use crate::cli::common::progress::Meter;
 use crate::cli::common::resources::Resources;
+use crate::cli::common::table_files::are_repairable;
 
 /// The most files that the closing message names. The report before it names them all.
 const MOST_NAMED: usize = 5;
@@ -35,6 +36,11 @@ pub struct Args {
     /// Also derive every position's value, which proves the table
     #[arg(long)]
     full: bool,
+
+    /// First rebuild what the table's parity can: any one chunk file and the manifest, or the
+    /// parity itself
+    #[arg(long)]
+    repair: bool,
 
     #[command(flatten)]
     resources: Resources,
@@ -64,11 +70,11 @@ impl Args {
             print(|out| self.describe(out, &report))
         };
         // A closed pipe must not turn a failed check into a success.
-        if report.ok { printed } else { Err(verdict(&report.found, &dir, context)) }
+        if report.ok { printed } else { Err(self.verdict(&report.found, &dir, context)) }
     }
 
     fn verifier(&self, dir: &Path, seed: Option<u64>) -> Verifier {
-        let verifier = Verifier::new(dir).within(self.resources.limits());
+        let verifier = Verifier::new(dir).within(self.resources.limits()).repair(self.repair);
         match self.sample.zip(seed) {
             Some((size, seed)) => verifier.sample(size.get(), seed),
             None if self.full => verifier.full(),
@@ -80,6 +86,7 @@ impl Args {
         let found = &report.found;
         let verdict = if report.ok { "passes" } else { "fails" };
         writeln!(out, "The {} table{} {verdict} the check.", found.board, under(found.rules))?;
+        found.repaired.iter().try_for_each(|file| writeln!(out, "Repaired {file}"))?;
         for damage in &found.damaged {
             writeln!(out, "Damaged  {}: {}", damage.file.display(), damage.reason)?;
         }
@@ -104,31 +111,36 @@ impl Args {
         )?;
         writeln!(out, "Time     {}", time_span(report.seconds))
     }
-}
 
-/// Names the files at fault, and the way out.
-fn verdict(found: &Verification, dir: &Path, context: &Context) -> anyhow::Error {
-    let damaged = found.damaged.iter().map(|damage| &damage.file);
-    let mut files: Vec<_> = damaged.chain(found.examples.iter().map(|wrong| &wrong.file)).collect();
-    files.sort();
-    files.dedup();
-    let name = |file: &Path| file.strip_prefix(dir).unwrap_or(file).display().to_string();
-    let mut names: Vec<String> = files.iter().take(MOST_NAMED).map(|file| name(file)).collect();
-    if files.len() > MOST_NAMED {
-        names.push(format!("and {} more", files.len() - MOST_NAMED));
-    }
-    let needs = |cure| found.damaged.iter().any(|damage| damage.cure == cure);
-    let place = Place::new(context, dir, Some(found.board));
-    let [solve, restart, reach] =
-        ["solve", "solve --restart", "stats --reachable"].map(|words| place.command(words));
-    let cure = if found.wrong > 0 || needs(Cure::Restart) {
-        format!("its checksums do not show this, so make it again with {restart}")
-    } else {
-        match (needs(Cure::Solve), needs(Cure::Reach)) {
-            (true, true) => format!("run {solve} and then {reach} to rebuild it"),
-            (false, true) => format!("run {reach} to rebuild that file"),
-            _ => format!("run {solve} to rebuild it"),
+    /// Names the files at fault, and the way out.
+    fn verdict(&self, found: &Verification, dir: &Path, context: &Context) -> anyhow::Error {
+        let damaged = found.damaged.iter().map(|damage| &damage.file);
+        let mut files: Vec<_> =
+            damaged.chain(found.examples.iter().map(|wrong| &wrong.file)).collect();
+        files.sort();
+        files.dedup();
+        let name = |file: &Path| file.strip_prefix(dir).unwrap_or(file).display().to_string();
+        let mut names: Vec<String> = files.iter().take(MOST_NAMED).map(|file| name(file)).collect();
+        if files.len() > MOST_NAMED {
+            names.push(format!("and {} more", files.len() - MOST_NAMED));
         }
-    };
-    anyhow!("the table in {} is damaged ({}); {cure}", dir.display(), names.join(", "))
+        let needs = |cure| found.damaged.iter().any(|damage| damage.cure == cure);
+        let place = Place::new(context, dir, Some(found.board));
+        let lost = found.damaged.iter().filter(|damage| damage.cure == Cure::Solve);
+        let lost: Vec<&Path> = lost.map(|damage| damage.file.as_path()).collect();
+        let rebuild =
+            if !self.repair && are_repairable(dir, &lost) { "verify --repair" } else { "solve" };
+        let [solve, restart, reach] =
+            [rebuild, "solve --restart", "stats --reachable"].map(|words| place.command(words));
+        let cure = if found.wrong > 0 || needs(Cure::Restart) {
+            format!("its checksums do not show this, so make it again with {restart}")
+        } else {
+            match (needs(Cure::Solve), needs(Cure::Reach)) {
+                (true, true) => format!("run {solve} and then {reach} to rebuild it"),
+                (false, true) => format!("run {reach} to rebuild that file"),
+                _ => format!("run {solve} to rebuild it"),
+            }
+        };
+        anyhow!("the table in {} is damaged ({}); {cure}", dir.display(), names.join(", "))
+    }
 }

@@ -1,10 +1,12 @@
 //! `dobutsu line`.
 
+use dobutsu_solver::Position;
 use dobutsu_solver::notation::text::padded;
 use dobutsu_solver::report::PositionReport;
 
-use super::{ending, subject};
+use super::ending;
 use crate::cli::common::Context;
+use crate::cli::common::argument::load_position;
 use crate::cli::common::notation::NotationFlag;
 use crate::cli::common::output::{print, print_json, under};
 
@@ -21,8 +23,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
-        let (position, table) =
-            subject::open(context, self.position.as_deref(), self.flag.notation)?;
+        let given =
+            self.position.map(|text| load_position(&text, self.flag.notation)).transpose()?;
+        let table =
+            given.map_or_else(|| Ok(context.table()?), |it| context.table_for(it.board()))?;
+        let position = given.unwrap_or_else(|| Position::start(table.board()));
         let notation = self.flag.notation.unwrap_or_default();
         let (rules, line) = (table.rules(), table.line(&position)?);
         let report = PositionReport::of_line(rules, &position, &line, notation);

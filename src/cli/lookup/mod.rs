@@ -5,7 +5,6 @@ mod ending;
 mod line;
 mod probe;
 mod stream;
-mod subject;
 
 use clap::Subcommand;
 

@@ -2,14 +2,17 @@
 
 use dobutsu_solver::notation::Notation;
 use dobutsu_solver::notation::text::padded;
-use dobutsu_solver::report::{Answer, PositionReport};
-use dobutsu_solver::{Board, LineEnd, Position, Table};
+use dobutsu_solver::report::{PartialReport, PositionReport, Row};
+use dobutsu_solver::{Board, Error, LineEnd, Position};
 use serde::Serialize;
 
 use super::stream::{self, Questions};
-use super::{diagram, ending, subject};
+use super::{diagram, ending};
 use crate::cli::common::Context;
+use crate::cli::common::advice::explain;
+use crate::cli::common::argument::load_position;
 use crate::cli::common::exit::BadInput;
+use crate::cli::common::holding::{Holding, asked};
 use crate::cli::common::notation::NotationFlag;
 use crate::cli::common::output::{print, print_json};
 use crate::cli::research::Encoding;
@@ -29,6 +32,10 @@ pub struct Args {
     #[arg(long)]
     every_line: bool,
 
+    /// Answer from an unfinished solve: the exact value, or else "undecided after ply P"
+    #[arg(long)]
+    partial: bool,
+
     #[command(flatten)]
     flag: NotationFlag,
 }
@@ -37,80 +44,99 @@ pub struct Args {
 #[derive(Serialize)]
 struct Invalid {
     #[serde(flatten)]
-    answer: Answer,
+    row: Row,
     moves: [(); 0],
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
-        let hint = self.flag.notation;
-        let notation = hint.unwrap_or_default();
-        match (self.position.as_deref(), self.encoding) {
-            (Some("-"), None) => {
-                stream::answer(context, Questions::Positions(hint), self.every_line)
+        self.answer(context).map_err(|error| match error.downcast_ref() {
+            Some(Error::Unfinished { .. }) if !self.partial => {
+                let refusal = explain(&error, context);
+                BadInput(format!("{refusal}, or add --partial for what is decided so far")).into()
             }
-            (Some("-"), Some(encoding)) => {
-                let codes = Questions::Codes(encoding.numbering(), board_of_codes(context)?);
-                stream::answer(context, codes, self.every_line)
+            _ => error,
+        })
+    }
+
+    fn answer(&self, context: &Context) -> anyhow::Result<()> {
+        let hint = self.flag.notation;
+        let position = match (self.position.as_deref(), self.encoding) {
+            (Some("-"), encoding) => {
+                let questions = match encoding {
+                    Some(it) => Questions::Codes(it.numbering(), self.board_of_codes(context)?),
+                    None => Questions::Positions(hint),
+                };
+                return stream::answer(context, questions, self.every_line, self.partial);
             }
             _ if self.every_line => {
-                Err(BadInput("--every-line needs `-`, to read standard input".into()).into())
+                return Err(
+                    BadInput("--every-line needs `-`, to read standard input".into()).into()
+                );
             }
-            (text, None) => {
-                let (position, table) = subject::open(context, text, hint)?;
-                show(context, &position, &table, notation)
-            }
+            (text, None) => text.map(|text| load_position(text, hint)).transpose()?,
             (None, Some(_)) => {
-                Err(BadInput("--encoding needs a code, or `-` to read codes".into()).into())
+                return Err(BadInput("--encoding needs a code, or `-` to read codes".into()).into());
             }
             (Some(code), Some(encoding)) => {
-                match encoding.read(board_of_codes(context)?, code.trim())? {
-                    Some(position) => {
-                        show(context, &position, &context.table_for(position.board())?, notation)
-                    }
-                    None if context.json => {
-                        let answer = Answer::of_code(code.trim().parse()?, None);
-                        print_json(&Invalid { answer, moves: [] })
-                    }
-                    None => print(|out| {
-                        writeln!(out, "{code} is invalid: it puts two pieces on one square")
-                    }),
+                match encoding.read(self.board_of_codes(context)?, code.trim())? {
+                    None => return show_invalid(context, code.trim().parse()?),
+                    position => position,
                 }
             }
-        }
+        };
+        let holding = Holding::open(context, position.map(|it| it.board()), self.partial)?;
+        let position = position.unwrap_or_else(|| Position::start(holding.board()));
+        show(context, &position, holding, hint.unwrap_or_default())
+    }
+
+    /// The board that an encoding's codes are read for, since a code does not say.
+    fn board_of_codes(&self, context: &Context) -> anyhow::Result<Board> {
+        Ok(match context.named_dir() {
+            Some(_) => Holding::open(context, None, self.partial)?.board(),
+            None => context.board.unwrap_or(Board::STANDARD),
+        })
     }
 }
 
-/// The board that an encoding's codes are read for, since a code does not say.
-fn board_of_codes(context: &Context) -> anyhow::Result<Board> {
-    Ok(match context.named_dir() {
-        Some(_) => context.table()?.board(),
-        None => context.board.unwrap_or(Board::STANDARD),
-    })
+fn show_invalid(context: &Context, code: u64) -> anyhow::Result<()> {
+    if context.json {
+        return print_json(&Invalid { row: Row::of_code(code, None), moves: [] });
+    }
+    print(|out| writeln!(out, "{code} is invalid: it puts two pieces on one square"))
 }
 
 fn show(
     context: &Context,
     position: &Position,
-    table: &Table,
+    holding: Holding,
     notation: Notation,
 ) -> anyhow::Result<()> {
-    let (rules, probe) = (table.rules(), table.probe(position)?);
-    let report = PositionReport::of_probe(rules, position, &probe, notation);
+    let report = match holding {
+        Holding::Table(table) => {
+            let probe = table.probe(position)?;
+            PositionReport::of_probe(table.rules(), position, &probe, notation).into()
+        }
+        Holding::Answers(mut answers) => {
+            asked(&mut answers, position)?;
+            PartialReport::new(&mut answers, position, notation)?
+        }
+    };
     if context.json {
         return print_json(&report);
     }
+    let PartialReport { rules, known, moves, .. } = report;
     print(|out| {
         writeln!(out, "{}", report.position)?;
         diagram::draw(out, position, notation)?;
         diagram::draw_rules(out, rules, notation)?;
-        writeln!(out, "{} to move: {}", position.turn(), probe.value)?;
-        if probe.moves.is_empty() {
+        writeln!(out, "{} to move: {known}", position.turn())?;
+        if moves.is_empty() {
             let end = rules.ending(position).map_or(LineEnd::NoMove, LineEnd::Won);
             writeln!(out, "{}", ending::words(rules, position, end))?;
         }
-        let texts = padded(report.moves.iter().map(|listed| listed.rated.mv.clone()), 6);
-        let mut rows = texts.iter().zip(&probe.moves);
-        rows.try_for_each(|(text, rated)| writeln!(out, "  {text} {}", rated.value))
+        let texts = padded(moves.iter().map(|listed| listed.mv.clone()), 6);
+        let mut rows = texts.iter().zip(&moves);
+        rows.try_for_each(|(text, listed)| writeln!(out, "  {text} {}", listed.known))
     })
 }

@@ -1,19 +1,20 @@
 //! `dobutsu probe -`: an answer for each entry of standard input.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::hash_map::{self, HashMap};
 use std::io::{self, Write};
 
 use anyhow::Context as _;
 use dobutsu_solver::batch::{Entries, Entry};
 use dobutsu_solver::encoding::Encoding;
 use dobutsu_solver::notation::Notation;
-use dobutsu_solver::report::Answer;
-use dobutsu_solver::{Board, Error, Lookup, Position, Table, Value};
+use dobutsu_solver::report::Row;
+use dobutsu_solver::{Answer, Answers, Board, Error, Lookup, Position, Table};
 
 use crate::cli::common::Context;
 use crate::cli::common::advice::explain;
 use crate::cli::common::exit::{BAD_INPUT, Status, is_bad_input};
+use crate::cli::common::holding::{Holding, asked};
 use crate::cli::common::output::{note, stdout, write_json};
 
 /// What the entries are.
@@ -24,9 +25,14 @@ pub enum Questions {
     Codes(Encoding, Board),
 }
 
-pub fn answer(context: &Context, questions: Questions, every_line: bool) -> anyhow::Result<()> {
+pub fn answer(
+    context: &Context,
+    questions: Questions,
+    every_line: bool,
+    partial: bool,
+) -> anyhow::Result<()> {
     let opened = Board::all().map(|board| (board, OnceCell::new())).collect();
-    let mut tables = Tables { context, opened: &opened, lookups: HashMap::new() };
+    let mut tables = Tables { context, partial, opened: &opened, readers: HashMap::new() };
     let input = io::stdin().lock();
     let mut entries = if every_line { Entries::every_line(input) } else { Entries::new(input) };
     let mut out = stdout();
@@ -37,7 +43,7 @@ pub fn answer(context: &Context, questions: Questions, every_line: bool) -> anyh
                 let message = explain(&error, context);
                 note(format_args!("line {}: {message}", entry.line()));
                 any_bad = true;
-                every_line.then(|| Answer::of_error(entry.text().unwrap_or("").into(), message))
+                every_line.then(|| Row::of_error(entry.text().unwrap_or("").into(), message))
             }
             answer => Some(answer?),
         };
@@ -45,8 +51,8 @@ pub fn answer(context: &Context, questions: Questions, every_line: bool) -> anyh
         deliver(&mut out, context, answer, entries.would_wait())?;
     }
     deliver(&mut out, context, None, true)?;
-    if tables.lookups.is_empty() && context.named_dir().is_some() {
-        context.table()?;
+    if tables.readers.is_empty() && context.named_dir().is_some() {
+        Holding::open(context, None, partial)?;
     }
     if any_bad { Err(Status(BAD_INPUT).into()) } else { Ok(()) }
 }
@@ -54,7 +60,7 @@ pub fn answer(context: &Context, questions: Questions, every_line: bool) -> anyh
 fn deliver(
     out: &mut dyn Write,
     context: &Context,
-    answer: Option<Answer>,
+    answer: Option<Row>,
     at_once: bool,
 ) -> anyhow::Result<()> {
     let written = match answer {
@@ -70,35 +76,50 @@ fn deliver(
 /// Opens each board's table once.
 struct Tables<'a> {
     context: &'a Context,
+    partial: bool,
     opened: &'a HashMap<Board, OnceCell<Table>>,
-    lookups: HashMap<Board, Lookup<'a>>,
+    readers: HashMap<Board, Reader<'a>>,
+}
+
+enum Reader<'a> {
+    Table(Box<Lookup<'a>>),
+    Answers(Box<Answers>),
 }
 
 impl Tables<'_> {
-    fn answer(&mut self, entry: &Entry, questions: Questions) -> anyhow::Result<Answer> {
+    fn answer(&mut self, entry: &Entry, questions: Questions) -> anyhow::Result<Row> {
         Ok(match questions {
-            _ if entry.is_blank() => Answer::BLANK,
+            _ if entry.is_blank() => Row::BLANK,
             Questions::Positions(notation) => {
                 let (written, position) = entry.position(notation)?;
                 let name = notation.map_or(written, |notation| notation.position_line(&position));
-                Answer::of_position(name, self.value(&position)?)
+                Row::of_position(name, self.look_up(&position)?)
             }
             Questions::Codes(encoding, board) => {
                 let code = entry.code(encoding.codes(board)?)?;
                 let position = encoding.decode(board, code)?;
-                Answer::of_code(code, position.map(|position| self.value(&position)).transpose()?)
+                Row::of_code(code, position.map(|position| self.look_up(&position)).transpose()?)
             }
         })
     }
 
-    fn value(&mut self, position: &Position) -> anyhow::Result<Value> {
+    fn look_up(&mut self, position: &Position) -> anyhow::Result<Answer> {
         let board = position.board();
-        if let Some(lookup) = self.lookups.get_mut(&board) {
-            return Ok(lookup.value(position)?);
+        let reader = match self.readers.entry(board) {
+            hash_map::Entry::Occupied(reader) => reader.into_mut(),
+            hash_map::Entry::Vacant(place) => {
+                place.insert(match Holding::open(self.context, Some(board), self.partial)? {
+                    Holding::Table(table) => {
+                        Reader::Table(self.opened[&board].get_or_init(|| *table).lookup().into())
+                    }
+                    Holding::Answers(answers) => Reader::Answers(answers),
+                })
+            }
+        };
+        match reader {
+            Reader::Table(lookup) => Ok(Answer::Exact(lookup.value(position)?)),
+            Reader::Answers(answers) => asked(answers, position),
         }
-        let table = self.context.table_for(board)?;
-        let lookup = self.opened[&board].get_or_init(|| table).lookup();
-        Ok(self.lookups.entry(board).or_insert(lookup).value(position)?)
     }
 
     /// Whether the error is that the usual table cannot be had and no line has been answered, so
@@ -108,6 +129,8 @@ impl Tables<'_> {
             error.downcast_ref(),
             Some(Error::NoTable { .. } | Error::Unfinished { .. } | Error::WrongRules { .. })
         );
-        is_missing && self.lookups.is_empty() && self.context.table().is_err()
+        is_missing
+            && self.readers.is_empty()
+            && Holding::open(self.context, None, self.partial).is_err()
     }
 }

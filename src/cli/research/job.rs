@@ -10,6 +10,11 @@ use crate::cli::common::progress::Meter;
 use crate::cli::common::resources::Resources;
 use crate::cli::common::signals::Interrupt;
 
+/// Marks a stop that loses nothing.
+#[derive(Debug, thiserror::Error)]
+#[error("while finding the reachable positions")]
+struct Resumable;
+
 /// Runs `work` within the limits. A signal cancels it, so that it can remove its partial files.
 pub fn run<T>(
     resources: Resources,
@@ -19,7 +24,8 @@ pub fn run<T>(
     let outcome = work(&resources.limits().cancel_on(interrupt.flag()), &mut Meter::new());
     outcome.map_err(|error| match error.downcast_ref() {
         Some(Error::Cancelled) => {
-            note("stopped; the same command starts again");
+            let next = if error.is::<Resumable>() { "goes on from there" } else { "starts again" };
+            note(format_args!("stopped; the same command {next}"));
             interrupt.status().into()
         }
         _ => error,
@@ -28,9 +34,20 @@ pub fn run<T>(
 
 /// The table's reachable positions, found if need be.
 pub fn reachable(table: &Table, limits: &Limits, meter: &mut Meter) -> anyhow::Result<Reachable> {
-    Ok(Solver::new(table.dir())
-        .within(limits.clone())
-        .find_reachable(|event| meter.event(event))?)
+    reachable_by(Solver::new(table.dir()), limits, meter)
+}
+
+/// The same for the solver's directory, within its disk budget.
+pub fn reachable_by(
+    solver: Solver,
+    limits: &Limits,
+    meter: &mut Meter,
+) -> anyhow::Result<Reachable> {
+    let found = solver.within(limits.clone()).find_reachable(|event| meter.event(event));
+    found.map_err(|error| match error {
+        Error::Cancelled => anyhow::Error::new(error).context(Resumable),
+        _ => error.into(),
+    })
 }
 
 /// As [`run`], for a job that writes to `path`. A stream leaves signals alone: it has no partial

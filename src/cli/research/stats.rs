@@ -1,11 +1,13 @@
 //! `dobutsu stats`.
 
 use dobutsu_solver::study::Overview;
+use dobutsu_solver::{Error, Solver};
 
 use super::job;
 use crate::cli::common::Context;
+use crate::cli::common::holding::Holding;
 use crate::cli::common::output::{columns, disk_size, grouped, print, print_json, under};
-use crate::cli::common::resources::Resources;
+use crate::cli::common::resources::{DiskFlag, Resources};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,21 +22,18 @@ pub struct Args {
 
     #[command(flatten)]
     resources: Resources,
+
+    #[command(flatten)]
+    disk: DiskFlag,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
-        let table = context.table()?;
-        let overview = if self.reachable {
-            let set =
-                job::run(self.resources, |limits, meter| job::reachable(&table, limits, meter))?;
-            Overview::of_reachable(&set)?
-        } else {
-            Overview::of_placements(&table)?
-        };
+        let overview = self.overview(context)?;
         if context.json {
             return print_json(&overview);
         }
+        let dir = context.dir()?;
         let Overview { board, rules, start, table_bytes, stats, .. } = overview;
         print(|out| {
             if self.tsv {
@@ -42,8 +41,9 @@ impl Args {
                     writeln!(out, "{}\t{}", columns(count.value), count.positions)
                 });
             }
-            let (size, dir) = (disk_size(table_bytes), table.dir().display());
-            writeln!(out, "Board       {board}{}, {size} in {dir}", under(rules))?;
+            let size =
+                if table_bytes > 0 { disk_size(table_bytes) } else { "no table kept".into() };
+            writeln!(out, "Board       {board}{}, {size} in {}", under(rules), dir.display())?;
             writeln!(out, "Start       {start} for Sente")?;
             writeln!(out, "Longest     {} plies", stats.longest)?;
             let (name, scope) = if self.reachable {
@@ -58,6 +58,22 @@ impl Args {
                 writeln!(out, "  {name:<8}  {:>17}  {share:>6}", grouped(count))?;
             }
             Ok(())
+        })
+    }
+
+    fn overview(&self, context: &Context) -> anyhow::Result<Overview> {
+        let dir = context.dir()?;
+        if self.reachable {
+            let solver = self.disk.limit(Solver::new(dir));
+            let set =
+                job::run(self.resources, |limits, meter| job::reachable_by(solver, limits, meter))?;
+            return Ok(Overview::of_reachable(&set)?);
+        }
+        Ok(match Holding::open(context, None, false)? {
+            Holding::Table(table) => Overview::of_placements(&table)?,
+            Holding::Answers(mut answers) => {
+                Overview::of_answers(&mut answers)?.ok_or(Error::Unfinished { dir })?
+            }
         })
     }
 }

@@ -1,16 +1,15 @@
 //! Commands that make a table.
 
+mod budgets;
 mod plan;
 mod run;
+mod summary;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 
 use clap::Subcommand;
-use dobutsu_solver::{Board, Solver};
 
 use crate::cli::common::Context;
-use crate::cli::common::resources::Resources;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -27,17 +26,4 @@ impl Command {
             Command::Plan(args) => args.run(context),
         }
     }
-}
-
-/// The directory and the solver that the flags ask for, so that a plan is of the same solve.
-fn solver(context: &Context, resources: Resources) -> anyhow::Result<(PathBuf, Solver)> {
-    let dir = context.dir_for(context.board.unwrap_or(Board::STANDARD))?;
-    let mut solver = Solver::new(&dir).within(resources.limits());
-    if let Some(board) = context.board {
-        solver = solver.board(board);
-    }
-    if let Some(rules) = context.rules {
-        solver = solver.rules(rules);
-    }
-    Ok((dir, solver))
 }

@@ -2,22 +2,36 @@
 
 use std::io::{self, Write};
 
-use dobutsu_solver::Plan;
+use dobutsu_solver::report::{BoardFit, Fit};
+use dobutsu_solver::{Board, Plan};
 
+use super::budgets::Budgets;
 use crate::cli::common::Context;
-use crate::cli::common::output::{disk_size, grouped, memory_size, print, print_json, time_span};
-use crate::cli::common::resources::Resources;
+use crate::cli::common::output::{disk_size, grouped, memory_size, print, print_json};
+use crate::cli::common::output::{time_span, under, write_json};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    resources: Resources,
+    budgets: Budgets,
+
+    /// Show which boards fit this machine, with a table or without, and by how much the others miss
+    #[arg(long, conflicts_with_all = ["board", "no_table"])]
+    all: bool,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
-        let (_, solver) = super::solver(context, self.resources)?;
-        let plan = solver.plan()?;
+        let solver = |board| context.dir_for(board).map(|dir| self.budgets.solver(context, &dir));
+        if self.all {
+            let fits = Board::all().map(|board| solver(board)?.fit(board));
+            let fits = fits.collect::<Result<Vec<_>, _>>()?;
+            return print(|out| match context.json {
+                true => fits.iter().try_for_each(|fit| write_json(out, fit)),
+                false => describe_all(out, &fits),
+            });
+        }
+        let plan = solver(context.board.unwrap_or(Board::STANDARD))?.plan()?;
         if context.json { print_json(&plan) } else { print(|out| describe(out, &plan)) }
     }
 }
@@ -26,34 +40,72 @@ fn describe(out: &mut dyn Write, plan: &Plan) -> io::Result<()> {
     writeln!(out, "Board               {}", plan.board)?;
     writeln!(out, "Rules               {}", plan.rules)?;
     writeln!(out, "Positions           {} with Sente to move", grouped(plan.positions))?;
-    writeln!(
-        out,
-        "Chunks              {}, holding {} positions",
-        grouped(plan.chunks),
-        grouped(plan.stored_positions)
-    )?;
+    let [chunks, stored] = [plan.chunks, plan.stored_positions].map(grouped);
+    writeln!(out, "Chunks              {chunks}, holding {stored} positions")?;
     writeln!(out, "Least memory        {}", memory_size(plan.least_memory))?;
     writeln!(out, "Comfortable memory  {}", memory_size(plan.comfortable_memory))?;
-    writeln!(
-        out,
-        "Estimates for --memory {} and --threads {}:",
-        memory_size(plan.memory).replace(' ', ""),
-        plan.threads
-    )?;
+    let (memory, threads) = (memory_size(plan.memory).replace(' ', ""), plan.threads);
+    let mode = if plan.keeps_table { "" } else { ", with --no-table" };
+    writeln!(out, "Estimates for --memory {memory} and --threads {threads}{mode}:")?;
+    for (name, bytes, seconds) in [
+        ("Least disk", plan.least_disk, plan.seconds_at_least_disk),
+        ("Comfortable disk", plan.comfortable_disk, plan.seconds_at_comfortable_disk),
+    ] {
+        writeln!(out, "  {name:18}{}, taking about {}", budget(bytes), time_span(seconds))?;
+    }
     writeln!(out, "  Peak disk         about {}", disk_size(plan.estimated_peak_disk))?;
-    writeln!(out, "  Finished table    about {}", disk_size(plan.estimated_table_bytes))?;
+    if plan.keeps_table {
+        writeln!(out, "  Finished table    about {}", disk_size(plan.estimated_table_bytes))?;
+    }
     writeln!(out, "  Bytes written     about {}", disk_size(plan.estimated_bytes_written))?;
-    writeln!(
-        out,
-        "  Time              about {} on a recent processor and an SSD",
-        time_span(plan.estimated_seconds)
-    )?;
-    if !plan.rules.is_normal() {
-        writeln!(out, "The estimates come from the normal game; changed rules can be far off.")?;
+    let time = time_span(plan.estimated_seconds);
+    writeln!(out, "  Time              about {time} on a recent processor and an SSD")?;
+    if !plan.fits_disk {
+        let room = disk_size(plan.available_disk);
+        writeln!(
+            out,
+            "The disk is too small, with room for {room}, so `solve` would refuse this."
+        )?;
     }
-    if plan.fits_disk {
-        Ok(())
-    } else {
-        writeln!(out, "The disk is too small for this, so `solve` would refuse it.")
+    warn_of_rules(out, plan)
+}
+
+fn describe_all(out: &mut dyn Write, fits: &[BoardFit]) -> io::Result<()> {
+    let Some(first) = fits.first().map(|fit| &fit.with_table.plan) else { return Ok(()) };
+    let room = disk_size(first.available_disk);
+    writeln!(out, "What fits this machine{}, whose disk has room for {room}:", under(first.rules))?;
+    writeln!(out, "Board  Mode        Least disk  Verdict")?;
+    for BoardFit { board, with_table, without_table, .. } in fits {
+        for (mode, fit) in [("table", with_table), ("--no-table", without_table)] {
+            let least = budget(fit.plan.least_disk);
+            writeln!(out, "{board}    {mode:<10}  {least:>10}  {}", verdict(fit))?;
+        }
     }
+    warn_of_rules(out, first)
+}
+
+fn verdict(fit: &Fit) -> String {
+    if fit.fits {
+        return format!("fits, taking about {}", time_span(fit.plan.estimated_seconds));
+    }
+    let lacking = [
+        (fit.memory_short > 0).then(|| format!("{} of memory", memory_size(fit.memory_short))),
+        (fit.disk_short > 0).then(|| format!("{} of disk", disk_size(fit.disk_short))),
+    ];
+    format!("misses by {}", lacking.into_iter().flatten().collect::<Vec<_>>().join(" and "))
+}
+
+/// A size as `--disk` takes it, rounded up so that it is enough.
+fn budget(bytes: u64) -> String {
+    match bytes.div_ceil(1_000_000) {
+        megabytes @ ..10_000 => format!("{megabytes}MB"),
+        megabytes => format!("{}GB", megabytes.div_ceil(1000)),
+    }
+}
+
+fn warn_of_rules(out: &mut dyn Write, plan: &Plan) -> io::Result<()> {
+    if plan.rules.is_normal() {
+        return Ok(());
+    }
+    writeln!(out, "The estimates come from the normal game; changed rules can be far off.")
 }

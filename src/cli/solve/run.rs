@@ -1,27 +1,37 @@
 //! `dobutsu solve`.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use dobutsu_solver::report::SolveReport;
-use dobutsu_solver::{Error, Kernel, Position, Status, Summary};
+use anyhow::{Context as _, anyhow};
+use dobutsu_solver::batch::read_questions;
+use dobutsu_solver::report::{Kept, SolveReport};
+use dobutsu_solver::{Answers, Board, Error, Kernel, Position, Status};
 
+use super::budgets::Budgets;
+use super::summary::describe;
 use crate::cli::common::Context;
-use crate::cli::common::advice::Place;
+use crate::cli::common::advice::{Place, is_over_disk_budget};
+use crate::cli::common::argument::open_input;
 use crate::cli::common::exit::BadInput;
-use crate::cli::common::output::{
-    disk_size, grouped, memory_size, note, print, print_json, time_span, under,
-};
+use crate::cli::common::notation::NotationFlag;
+use crate::cli::common::output::{note, print, print_json};
 use crate::cli::common::progress::Meter;
-use crate::cli::common::resources::Resources;
 use crate::cli::common::signals::Interrupt;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    resources: Resources,
+    budgets: Budgets,
+
+    /// Also find the values of the positions in this file (`-`: standard input), one a line.
+    /// Implies --no-table
+    #[arg(long, value_name = "FILE")]
+    ask: Option<PathBuf>,
+
+    #[command(flatten)]
+    flag: NotationFlag,
 
     /// How much work a power cut may cost; 0s makes every ply durable
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = humantime::parse_duration)]
@@ -39,18 +49,20 @@ pub struct Args {
     #[arg(long)]
     restart: bool,
 
-    /// Start even if the disk looks too small
+    /// Start even if the disk looks too small, and use all of it if need be
     #[arg(long)]
     ignore_disk_space: bool,
 }
 
 impl Args {
     pub fn run(self, context: &Context, arguments: &[OsString]) -> anyhow::Result<()> {
-        let (dir, solver) = super::solver(context, self.resources)?;
+        let dir = context.dir_for(context.board.unwrap_or(Board::STANDARD))?;
+        let asked = self.questions()?;
         // A restart may delete all that says which solve this is.
         let place = Place::new(context, &dir, None);
         let interrupt = Interrupt::catch()?;
-        let solver = solver
+        let solver = (self.budgets.solver(context, &dir))
+            .ask(asked.iter().copied())
             .kernel(self.kernel.unwrap_or_else(Kernel::fastest))
             .checkpoint_every(self.checkpoint_every)
             .uncached(self.uncached)
@@ -60,62 +72,44 @@ impl Args {
         let mut meter = Meter::new();
         let outcome = solver.run(|event| meter.event(event));
         drop(meter);
-        match outcome {
-            Ok(summary) if context.json => print_json(&SolveReport::new(&summary, &dir)),
-            Ok(summary) => print(|out| describe(out, &summary, &dir)),
-            Err(Error::Cancelled) => {
+        // Standard input cannot be read again, and the run remembers its questions.
+        let spent: &[&str] =
+            if self.ask.as_deref() == Some(Path::new("-")) { &["--ask"] } else { &[] };
+        let resume = || place.resuming(arguments, spent);
+        let summary = outcome.map_err(|error| match error {
+            Error::Cancelled => {
                 let reached = Status::read(&dir).map(|status| format!(" after ply {}", status.ply));
                 note(format_args!(
                     "stopped{}; to resume, run {}",
                     reached.unwrap_or_default(),
-                    place.resuming(arguments)
+                    resume()
                 ));
-                Err(interrupt.status().into())
+                interrupt.status().into()
             }
-            Err(error @ Error::DiskTooSmall { .. }) => {
-                Err(BadInput(format!("{error}, or pass --ignore-disk-space")).into())
+            Error::DiskTooSmall { .. } => {
+                BadInput(format!("{error}, or pass --ignore-disk-space")).into()
             }
-            Err(error @ Error::Io { .. }) => Err(anyhow::anyhow!(
-                "{error}\nonce that is mended, {} resumes where it stopped",
-                place.resuming(arguments)
-            )),
-            Err(error) => Err(error.into()),
-        }
-    }
-}
+            _ if is_over_disk_budget(&error) => {
+                let resume = place.resuming(arguments, &[spent, &["--disk"]].concat());
+                anyhow!("{error}\nto resume, add a larger --disk to {resume}")
+            }
+            Error::Io { .. } => {
+                anyhow!("{error}\nonce that is mended, {} resumes where it stopped", resume())
+            }
+            _ => error.into(),
+        })?;
 
-fn describe(out: &mut dyn Write, summary: &Summary, dir: &Path) -> io::Result<()> {
-    let Summary { board, start, stats, .. } = summary;
-    let state = if summary.already_solved {
-        "is already solved, so there is nothing to do"
-    } else {
-        "is solved"
-    };
-    writeln!(out, "{board}{} {state}.", under(summary.rules))?;
-    writeln!(out, "Start        {}: {start} for Sente", Position::start(*board))?;
-    writeln!(out, "Placements   {}, longest {} plies", grouped(stats.positions), stats.longest)?;
-    let (won, lost, drawn) = (grouped(stats.won), grouped(stats.lost), grouped(stats.drawn));
-    writeln!(out, "             {won} won, {lost} lost, {drawn} drawn")?;
-    writeln!(out, "Table        {} in {}", disk_size(summary.table_bytes), dir.display())?;
-    if summary.already_solved {
-        return Ok(());
+        // A table that was there already answers the questions too.
+        let shows_kept = !summary.keeps_table || self.budgets.no_table || self.ask.is_some();
+        let notation = self.flag.notation.unwrap_or_default();
+        let kept = shows_kept.then(|| Kept::read(&mut Answers::open(&dir)?, asked, notation));
+        let report = SolveReport::new(&summary, &dir, kept.transpose()?);
+        if context.json { print_json(&report) } else { print(|out| describe(out, &report, &place)) }
     }
-    let time = time_span(summary.elapsed.as_secs_f64());
-    let resumed =
-        summary.resumed_from.map(|ply| format!(", resumed from ply {ply}")).unwrap_or_default();
-    let threads =
-        format!("{} thread{}", summary.threads, if summary.threads == 1 { "" } else { "s" });
-    writeln!(out, "Time         {time} ({threads}, {} kernel{resumed})", summary.kernel)?;
-    writeln!(
-        out,
-        "Peak memory  {} of {}",
-        memory_size(summary.peak_memory),
-        memory_size(summary.memory_budget)
-    )?;
-    writeln!(
-        out,
-        "Disk         {} read, {} written",
-        disk_size(summary.bytes_read),
-        disk_size(summary.bytes_written)
-    )
+
+    fn questions(&self) -> anyhow::Result<Vec<Position>> {
+        let Some(path) = &self.ask else { return Ok(Vec::new()) };
+        read_questions(open_input(path)?, self.flag.notation)
+            .with_context(|| format!("--ask {}", path.display()))
+    }
 }

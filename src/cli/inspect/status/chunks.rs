@@ -6,8 +6,8 @@ use dobutsu_solver::ChunkStatus;
 
 use crate::cli::common::output::disk_size;
 
-const HEADINGS: [&str; 9] =
-    ["lions", "hand", "positions", "won", "lost", "open", "waiting", "disk", "ply"];
+const HEADINGS: [&str; 10] =
+    ["lions", "hand", "positions", "won", "lost", "open", "waiting", "disk", "ply", "folded"];
 
 /// Digits are not grouped, so that even the largest board's counts fit 80 columns.
 pub fn lines(chunks: &[ChunkStatus]) -> Vec<String> {
@@ -15,7 +15,7 @@ pub fn lines(chunks: &[ChunkStatus]) -> Vec<String> {
     let widths: [usize; HEADINGS.len()] =
         std::array::from_fn(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
     let is_roomy = widths.iter().map(|width| width + 2).sum::<usize>() <= 80;
-    let line = |row: &[String; 9]| {
+    let line = |row: &[String; HEADINGS.len()]| {
         let padded = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
             if column < 2 { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
         });
@@ -35,5 +35,6 @@ fn cells(chunk: &ChunkStatus) -> [String; HEADINGS.len()] {
         chunk.updates_waiting.to_string(),
         disk_size(chunk.disk_bytes),
         chunk.last_changed_ply.to_string(),
+        chunk.folded_ply.to_string(),
     ]
 }

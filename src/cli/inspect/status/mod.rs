@@ -100,7 +100,7 @@ impl Args {
             lines.extend(chunks::lines(&status.chunks));
         } else {
             lines.extend(map::lines(&status));
-            if status.phase == Some(Phase::Solving) {
+            if matches!(status.phase, Some(Phase::Solving | Phase::Folding)) {
                 status.keep_most_open(LEADERS);
                 lines.extend([String::new(), "The chunks with most positions open:".into()]);
                 lines.extend(chunks::lines(&status.chunks));

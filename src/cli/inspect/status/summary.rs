@@ -19,6 +19,10 @@ pub fn lines(status: &Status, dir: &Path, place: &Place) -> Vec<String> {
         ("", (status.state == State::Interrupted).then(resume)),
         ("Board", Some(format!("{} in {}", status.board, harmless(&dir.to_string_lossy())))),
         ("Rules", (!status.rules.is_normal()).then(|| status.rules.to_string())),
+        (
+            "Mode",
+            (!status.keeps_table).then(|| "no table: only counts and the values asked".into()),
+        ),
         ("Work", work(status)),
         ("Ply", Some(format!("{}, durable to {}", status.ply, status.durable_ply))),
         ("Decided", Some(share_decided(status))),
@@ -26,7 +30,7 @@ pub fn lines(status: &Status, dir: &Path, place: &Place) -> Vec<String> {
         ("Rate", status.positions_per_second.filter(|_| !is_stalled(status)).map(rate)),
         ("Time", time(status)),
         ("Memory", memory(status)),
-        ("Disk", Some(disk_size(status.disk_bytes))),
+        ("Disk", Some(disk(status))),
     ];
     rows.into_iter().filter_map(|(name, text)| Some(format!("{name:9}{}", text?))).collect()
 }
@@ -38,7 +42,9 @@ fn is_stalled(status: &Status) -> bool {
 fn state(status: &Status) -> String {
     let activity = match status.phase {
         Some(Phase::Solving) => format!("solving ply {}", u32::from(status.ply) + 1),
-        Some(Phase::Writing) => "writing the table".to_owned(),
+        Some(Phase::Folding) => format!("folding the history to ply {}", status.ply),
+        Some(Phase::Writing) if status.keeps_table => "writing the table".to_owned(),
+        Some(Phase::Writing) => "writing the result".to_owned(),
         _ => "checking stored work".to_owned(),
     };
     match status.state {
@@ -88,6 +94,11 @@ fn time(status: &Status) -> Option<String> {
         None => "no estimate yet".to_owned(),
     };
     Some(format!("{} spent, {left}", time_span(status.seconds_spent?)))
+}
+
+fn disk(status: &Status) -> String {
+    let budget = status.disk_budget.map(|budget| format!(" of a budget of {}", disk_size(budget)));
+    disk_size(status.disk_bytes) + &budget.unwrap_or_default()
 }
 
 fn memory(status: &Status) -> Option<String> {
