@@ -19,11 +19,17 @@ fn a_plan_writes_nothing() {
 #[test]
 fn real_solves_fit_the_least_disk_and_fold_only_once_in_the_comfortable_one() {
     for rules in ["no-far-drop", "van1n", "7ta3r,no-move-draws"] {
-        for (mode, figure) in [(&[][..], "least_disk"), (&[], "comfortable_disk"), (&["--no-table"], "least_disk")] {
+        for (mode, figure) in
+            [(&[][..], "least_disk"), (&[], "comfortable_disk"), (&["--no-table"], "least_disk")]
+        {
             let dir = tempdir().unwrap();
-            let options = [&["--board", "3x3", "--rules", rules, "--memory", "64MiB"], mode].concat();
-            let disk = json(dobutsu(dir.path()).arg("plan").args(&options))[figure].as_u64().unwrap();
-            let summary = json(dobutsu(dir.path()).args(["solve", "--disk", &format!("{disk}B")]).args(&options));
+            let options =
+                [&["--board", "3x3", "--rules", rules, "--memory", "64MiB"], mode].concat();
+            let disk =
+                json(dobutsu(dir.path()).arg("plan").args(&options))[figure].as_u64().unwrap();
+            let summary = json(
+                dobutsu(dir.path()).args(["solve", "--disk", &format!("{disk}B")]).args(&options),
+            );
             let peak = summary["peak_disk"].as_u64().unwrap();
             assert!((disk / 4..=disk).contains(&peak), "{options:?}: {peak} of {disk}");
             assert!(figure == "least_disk" || summary["early_folds"] == 0, "{summary}");

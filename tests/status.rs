@@ -42,13 +42,18 @@ fn status(dir: &Path, state: &str) -> (Json, String) {
     let expected = fs::read_to_string(data("3x3-counts.tsv")).unwrap();
     let total = |result: &str, plies: RangeInclusive<u64>| -> u64 {
         let rows = expected.lines().map(|row| row.split('\t').collect::<Vec<_>>());
-        let chosen = rows.filter(|row| row[0] == result && plies.contains(&row[1].parse().unwrap_or(u64::MAX)));
+        let chosen = rows
+            .filter(|row| row[0] == result && plies.contains(&row[1].parse().unwrap_or(u64::MAX)));
         chosen.map(|row| row[2].parse::<u64>().unwrap()).sum()
     };
-    let weighted = |name| chunks.iter().map(|it| count(it, name) * count(it, "weight")).sum::<u64>();
+    let weighted =
+        |name| chunks.iter().map(|it| count(it, name) * count(it, "weight")).sum::<u64>();
     let (ply, later) = (count(&status, "ply"), count(&status, "ply") + 1..=u64::MAX);
     assert_eq!(weighted("lost"), total("loss", 2..=ply));
-    assert_eq!(weighted("open"), ["win", "loss", "draw"].map(|it| total(it, later.clone())).iter().sum::<u64>());
+    assert_eq!(
+        weighted("open"),
+        ["win", "loss", "draw"].map(|it| total(it, later.clone())).iter().sum::<u64>()
+    );
 
     let text = stdout(dobutsu(dir).arg("status"));
     assert!(text.starts_with(&format!("State    {state}")), "{text}");

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use crossbeam_channel::{Receiver, bounded};
 use rayon::prelude::*;
 
-use super::session::Setup;
+use super::setup::Setup;
 use crate::error::{Error, Result};
 use crate::index::{Chunk, Layer, Slice};
 use crate::kernel::Distances;

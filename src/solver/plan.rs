@@ -23,7 +23,7 @@ pub struct Plan {
     #[serde(default)]
     pub rules: Rules,
     /// Whether the solve makes a table.
-    #[serde(default = "super::keeps_table_by_default")]
+    #[serde(default = "keeps_table_by_default")]
     pub keeps_table: bool,
     /// All placements with Sente to move.
     pub positions: u64,
@@ -66,15 +66,21 @@ pub struct Plan {
     pub fits_disk: bool,
 }
 
+/// JSON without the field is from a release in which every solve did.
+pub(crate) fn keeps_table_by_default() -> bool {
+    true
+}
+
 impl Solver {
     /// Sizes up the solve, without running it or changing the directory.
     pub fn plan(&self) -> Result<Plan> {
         let dir = self.directory();
         let layout = &Layout::stored(match self.board {
             Some(board) => {
- let held = held_variant(&dir)?.filter(|held| held.board == board).map(|held| held.rules);
- Variant { board, rules: self.rules.or(held).unwrap_or_default() }
-}
+                let held =
+                    held_variant(&dir)?.filter(|held| held.board == board).map(|held| held.rules);
+                Variant { board, rules: self.rules.or(held).unwrap_or_default() }
+            }
             None => self.variant_for(&dir)?,
         });
         let (questions, mut ignore) = (self.asked.len(), drop);

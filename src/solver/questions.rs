@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::session::{Setup, State};
+use super::setup::{Setup, State};
 use crate::error::Result;
 use crate::index::Address;
 use crate::kernel::Unpack;

@@ -19,6 +19,7 @@ mod sheet;
 mod shelf;
 mod space;
 mod squeeze;
+mod usage;
 mod worker;
 mod writer;
 

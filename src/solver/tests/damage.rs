@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-use rand::Rng;
-
+use super::harm::{CHUNK, Harm, OTHER_CHUNK, VERSION, names, path_of};
 use super::harness::{LAST_PLY, Mode, Outcome, board, copy, files, rng, run_of};
 use super::simulated::{Action, Call, Simulated};
 use crate::error::Error;
@@ -14,69 +13,6 @@ use crate::solver::{Folded, Solver};
 use crate::storage::PAGE;
 use crate::storage::file_system::STAGED_SUFFIX;
 use crate::table::Table;
-
-const CHUNK: &str = "chunks/a3-a1-c0g0e0.dbs";
-const OTHER_CHUNK: &str = "chunks/b3-b1-c1g0e0.dbs";
-
-/// Where a sealed file has its format version.
-const VERSION: usize = 8;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Harm {
-    Remove,
-    Empty,
-    Halve,
-    DropLastByte,
-    FlipAnyBit,
-    FlipVersionBit,
-    /// Changes bytes all through the second half, so that the next reads meet one.
-    Rot,
-}
-
-impl Harm {
-    const ALL: [Harm; 7] = {
-        use Harm::*;
-        [Remove, Empty, Halve, DropLastByte, FlipAnyBit, FlipVersionBit, Rot]
-    };
-
-    fn apply(self, disk: &Simulated, path: &Path, rng: &mut impl Rng) {
-        disk.edit(path, |bytes| self.change(bytes, rng));
-        if self == Harm::Remove {
-            disk.dir().disk.remove(path).unwrap();
-        }
-    }
-
-    fn change(self, bytes: &mut Vec<u8>, rng: &mut impl Rng) {
-        // Half of what is used: a short parcel leaves most of its page as padding.
-        let half = bytes.iter().rposition(|&byte| byte != 0).unwrap_or(0) / 2;
-        match self {
-            Harm::Remove | Harm::Empty => bytes.clear(),
-            Harm::Halve => bytes.truncate(half),
-            Harm::DropLastByte => drop(bytes.pop()),
-            Harm::FlipAnyBit => flip_a_used_bit(bytes, rng),
-            Harm::FlipVersionBit => bytes[VERSION] ^= 4,
-            Harm::Rot => {
-                bytes[half..].iter_mut().step_by(16).for_each(|byte| *byte = byte.wrapping_add(1));
-            }
-        }
-    }
-}
-
-/// Skips zeros, since those may be padding that nothing reads.
-fn flip_a_used_bit(bytes: &mut [u8], rng: &mut impl Rng) {
-    let mut places = std::iter::repeat_with(|| rng.random_range(0..bytes.len()));
-    let place = places.find(|&place| bytes[place] != 0).unwrap();
-    bytes[place] ^= 1 << rng.random_range(0..8);
-}
-
-fn path_of(disk: &Simulated, name: &str) -> PathBuf {
-    Path::new(name).iter().fold(disk.dir().root().to_owned(), |path, part| path.join(part))
-}
-
-fn names(outcome: &Outcome, path: &Path) -> bool {
-    !outcome.repairs.is_empty()
-        && outcome.repairs.iter().all(|repair| repair.contains(path.to_str().unwrap()))
-}
 
 /// A disk on which a solve stopped at the first such call after a fold.
 fn stopped_at(mode: Mode, action: Action, subject: &'static str, spared: usize) -> Simulated {
@@ -98,9 +34,9 @@ fn stopped_at(mode: Mode, action: Action, subject: &'static str, spared: usize) 
     disk
 }
 
-/// Two plies after a fold, with those two durable. Gives the last of them too.
+/// Two plies after a fold, with those two synced. Gives the last of them too.
 fn between_folds() -> (Simulated, u16) {
-    let disk = stopped_at(Mode::Table, Action::Rename, "checkpoint.dbs", 3);
+    let disk = stopped_at(Mode::Table, Action::Rename, "checkpoint.dbs", 2);
     let folded = Folded::read(&run_of(&disk.dir()), &Layout::stored(board())).unwrap().unwrap();
     (disk, folded.ply() + 2)
 }
@@ -265,7 +201,7 @@ fn a_finished_run_that_the_parity_cannot_mend_is_solved_again() {
     ];
     for (mode, harmed) in cases {
         let disk = mode.finished();
-        harmed.iter().for_each(|name| Harm::Halve.apply(&disk, &path_of(&disk, name), &mut rng()));
+        harmed.iter().for_each(|name| Harm::Empty.apply(&disk, &path_of(&disk, name), &mut rng()));
         let outcome = mode.finish(&disk.dir());
         assert!(
             !outcome.repairs.is_empty() && outcome.durable_ply == LAST_PLY,

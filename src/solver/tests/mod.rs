@@ -2,6 +2,7 @@
 
 mod damage;
 mod disk_budget;
+mod harm;
 mod harness;
 mod io_errors;
 mod kills;

@@ -1,24 +1,22 @@
-//! A rough model of a run's sizes and cost. It feeds plans, progress reports and the choice of when
-//! to fold, and never a result.
+//! The sizes of a run's files.
 
-use super::Phase;
 use crate::index::{Hand, Layer, Layout, Orders};
-use crate::kernel::{Direction, Kernel, Threats, packed_length};
+use crate::kernel::{Direction, Threats, packed_length};
 use crate::rules::Rules;
-use crate::scheduler::{Budget, OPEN_FILES_SYNCING};
+use crate::scheduler::OPEN_FILES_SYNCING;
 use crate::storage::{History, OpenFiles, Shelf};
 use crate::table::{Ledger, bundle_count};
 
 /// What is known of a game before it is solved.
-struct Traits {
+pub(super) struct Traits {
     /// Bytes for each position that the rules leave undecided.
-    history: f64,
+    pub history: f64,
     /// Against the normal game's.
     table: f64,
     /// Shares of the first open set's size.
-    last_open: f64,
+    pub last_open: f64,
     two_plies: f64,
-    squeezed: f64,
+    pub squeezed: f64,
 }
 
 /// Fitted to 3x3 to 6x3, and rounded up.
@@ -35,28 +33,14 @@ const FORWARD: Traits =
 /// spread as the board grows; the last two are guesses.
 const TABLE_BYTES: [f64; 6] = [0.45, 0.56, 0.63, 0.6, 0.64, 0.68];
 
-/// The plies in which the open set's excess over its last size falls to a third.
-const THINNING_PLIES: f64 = 30.0;
-
-// One thread's time with the fastest kernel.
-const SECONDS_PER_POSITION: f64 = 45e-9;
-const SECONDS_PER_CELL_AND_PLY: f64 = 12e-9;
-const FOLD_SECONDS_PER_POSITION: f64 = 7e-9;
-
-const WRITE_BYTES_PER_SECOND: f64 = 0.65e9;
-const READ_BYTES_PER_SECOND: f64 = 1.5e9;
-
-/// The share of a solve's time that goes to its last fold.
-const WRITING_SHARE: f64 = 0.1;
-
 /// Blocks examined in each layer to estimate how much the rules decide.
 const SAMPLED_BLOCKS: u32 = 12;
 
 /// Estimates in bytes, unless they say otherwise.
 pub(crate) struct Sizes {
-    traits: &'static Traits,
+    pub(super) traits: &'static Traits,
     /// The stored positions that the rules leave undecided: a count.
-    undecided: f64,
+    pub(super) undecided: f64,
     /// The same, and all stored positions, with their mirror images.
     weighted: [f64; 2],
     /// The shares of them in the largest lion pair and the largest chunk.
@@ -66,7 +50,7 @@ pub(crate) struct Sizes {
     table_overhead: u64,
     table_values: u64,
     open_overhead: u64,
-    ply_overhead: u64,
+    pub(super) ply_overhead: u64,
     /// The open positions before any ply.
     pub first_open: u64,
     /// The largest two plies in a row.
@@ -185,156 +169,4 @@ fn sample(layout: &Layout, layer: Layer, direction: Direction, by_chunk: &mut [f
         }
     }
     weight * bytes as f64
-}
-
-/// A solve in some memory.
-pub(crate) struct Model<'a> {
-    pub layout: &'a Layout,
-    pub sizes: &'a Sizes,
-    pub budget: &'a Budget,
-    pub kernel: Kernel,
-    pub keeps_table: bool,
-}
-
-/// What a solve takes within some disk budget.
-pub(super) struct Cost {
-    pub peak_disk: u64,
-    pub written: u64,
-    pub seconds: f64,
-}
-
-impl Model<'_> {
-    /// The least disk budget that works.
-    pub fn least_disk(&self) -> u64 {
-        let sizes = self.sizes;
-        let files = if self.keeps_table {
-            // The table, the plies and the spill are never all at their largest together.
-            let (table, spill) =
-                (sizes.table(), |ply| self.spilled(ply) as u64 + sizes.spill_overlap);
-            let early =
-                sizes.during_fold(table * 3 / 4).max(table * 3 / 4 + spill(10)) + sizes.two_plies;
-            let late =
-                sizes.during_fold(table).max(table + table / 16 + spill(60)) + sizes.two_plies / 8;
-            early.max(late + 2 * sizes.ply_overhead)
-        } else {
-            let squeezed = (sizes.traits.squeezed * sizes.first_open as f64) as u64;
-            squeezed + sizes.open_overlap(squeezed) + sizes.two_plies
-        };
-        (files + sizes.reserve).next_multiple_of(1_000_000)
-    }
-
-    /// A budget with which no fold comes early, and nothing is squeezed.
-    pub fn comfortable_disk(&self) -> u64 {
-        let sizes = self.sizes;
-        let files = match self.keeps_table {
-            true => {
-                self.history() as u64
-                    + sizes.during_fold(sizes.table()).max(self.spilled(60) as u64)
-            }
-            false => {
-                sizes.first_open + sizes.open_overlap(sizes.first_open) + sizes.two_plies * 5 / 4
-            }
-        };
-        (files + sizes.reserve).next_multiple_of(1_000_000).max(self.least_disk())
-    }
-
-    pub(super) fn cost(&self, disk: u64) -> Cost {
-        let (sizes, plies) = (self.sizes, expected_plies(self.layout));
-        let (history, odd_plies) = (self.history(), (1..=plies).step_by(2));
-        let cells = self.layout.lion_pairs().len() as u64
-            * Hand::all().map(|hand| self.layout.cells(hand)).sum::<u64>();
-        let mut work = SECONDS_PER_POSITION * sizes.undecided
-            + SECONDS_PER_CELL_AND_PLY * cells as f64 * f64::from(plies);
-        // What is on the disk is written on each odd ply, and read three or four times in two plies.
-        let (written, read) = if self.keeps_table {
-            let (folds, folded) = self.early_folds(disk);
-            let spilled: f64 = odd_plies.map(|ply| self.spilled(ply)).sum();
-            work += folds * FOLD_SECONDS_PER_POSITION * sizes.undecided;
-            (
-                history + sizes.table() as f64 + folded + spilled,
-                history + 4.0 * folded + 3.0 * spilled,
-            )
-        } else {
-            let stored: f64 =
-                odd_plies.filter(|&ply| self.spilled(ply) > 0.0).map(|ply| self.open(ply)).sum();
-            work *= if disk < self.comfortable_disk() { 1.15 } else { 1.0 };
-            (history + stored, 2.0 * history + 4.0 * stored)
-        };
-        let slowness = match self.kernel {
-            Kernel::Avx512 => 1.0,
-            Kernel::Avx2 => 1.3,
-            _ => 3.0,
-        };
-        let computing = slowness * work / (self.budget.threads as f64).powf(0.8);
-        let waiting = written / WRITE_BYTES_PER_SECOND + read / READ_BYTES_PER_SECOND;
-        Cost {
-            peak_disk: self.comfortable_disk().min(disk),
-            written: written as u64,
-            // Reading and writing overlap with computing, but not perfectly.
-            seconds: computing.max(waiting) + 0.25 * computing.min(waiting),
-        }
-    }
-
-    /// How many folds come before the last, and the bytes that they write.
-    fn early_folds(&self, disk: u64) -> (f64, f64) {
-        const STEPS: u32 = 200;
-        let (step, mut kept) = (self.history() / f64::from(STEPS), 0.0);
-        let (mut folds, mut written) = (0.0, 0.0);
-        for done in (1..STEPS).map(|steps| f64::from(steps) / f64::from(STEPS)) {
-            // The first plies decide the most for the history that they take.
-            let table = self.sizes.table() as f64 * (1.0 - 0.75 * (1.0 - done).powi(2));
-            kept += step;
-            if kept + step + (self.sizes.during_fold(table as u64) + self.sizes.reserve) as f64
-                > disk as f64
-            {
-                (folds, written, kept) = (folds + 1.0, written + table, 0.0);
-            }
-        }
-        (folds, written)
-    }
-
-    fn history(&self) -> f64 {
-        let overhead = self.sizes.ply_overhead * u64::from(expected_plies(self.layout));
-        self.sizes.traits.history * self.sizes.undecided + overhead as f64
-    }
-
-    fn open(&self, ply: u16) -> f64 {
-        let last = self.sizes.traits.last_open;
-        self.sizes.first_open as f64
-            * (last + (1.0 - last) * (-f64::from(ply) / THINNING_PLIES).exp())
-    }
-
-    fn spilled(&self, ply: u16) -> f64 {
-        (self.open(ply) - self.budget.open as f64).max(0.0)
-    }
-}
-
-/// The share of a run's time that is behind it, after the ledger's plies and that `share` of the
-/// next ply or of the last files.
-pub(super) fn share_done(
-    layout: &Layout,
-    direction: Direction,
-    phase: Phase,
-    ledger: &Ledger,
-    share: f64,
-) -> f64 {
-    if phase == Phase::Writing {
-        return 1.0 - WRITING_SHARE * (1.0 - share);
-    }
-    // The first plies take about this many times as long as the last.
-    const SLOWDOWN: f64 = 10.0;
-    let ply = f64::from(ledger.ply()) + share;
-    let along = (ply / f64::from(expected_plies(layout))).min(1.0);
-    let plies_share = match direction {
-        Direction::Backward => ((SLOWDOWN - 1.0) * along).ln_1p() / SLOWDOWN.ln(),
-        // The number of plies is not known beforehand, so this only nears the end.
-        Direction::Forward => (ply / (3.0 * layout.board().square_count() as f64)).tanh(),
-    };
-    (1.0 - WRITING_SHARE) * plies_share
-}
-
-/// One more than the longest game under the normal rules. The figures for 7x3 and 8x3 are from
-/// jh85/smallgames.
-fn expected_plies(layout: &Layout) -> u16 {
-    [47, 174, 192, 244, 286, 321][usize::from(layout.board().ranks()) - 3]
 }

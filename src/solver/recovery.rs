@@ -1,0 +1,150 @@
+//! Takes a run to its end, from whatever an earlier one left and through any damage.
+
+use super::folded::Folded;
+use super::session::Session;
+use super::setup::{Setup, State};
+use super::{Event, Phase};
+use crate::error::{Error, Result};
+use crate::storage::{Format1Work, History};
+use std::io::ErrorKind;
+
+/// A disk that damages this many files in one run will not let the run end.
+const MOST_REPAIRS: usize = 3;
+
+/// What a hard disk syncs within the two seconds that a cancellation may take. More is left
+/// to the system, which writes it out soon; only a power cut before then would lose it.
+const SYNC_ON_CANCEL: u64 = 256 << 20;
+
+/// What a run folds its history into.
+pub(crate) trait Store {
+    /// The state before the first ply.
+    fn empty(&self) -> Folded;
+
+    /// The last fold by some other file, when its own is lost.
+    fn last_fold(&self) -> Result<Option<Folded>> {
+        Ok(None)
+    }
+
+    /// Checks that the folded files and the history fit together, and mends what it can.
+    fn check(&self, session: &mut Session, state: &State) -> Result<()>;
+
+    /// Makes way for a run that must start again from ply 1.
+    fn start_again(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Goes on to the end.
+    fn finish(&mut self, session: &mut Session, state: &mut State) -> Result<()>;
+}
+
+impl Session<'_> {
+    /// Takes the run to its end, and gives the ply that it resumed from.
+    pub fn drive(mut self, store: &mut impl Store) -> Result<Option<u16>> {
+        let run = self.setup.run;
+        // Whatever fails first in a directory that was exchanged, that is the cause.
+        self.drive_through_damage(store).map_err(|error| match run.dir.disk.check_guard() {
+            Err(displaced @ Error::Displaced { .. }) => displaced,
+            _ => error,
+        })
+    }
+
+    fn drive_through_damage(&mut self, store: &mut impl Store) -> Result<Option<u16>> {
+        let mut state = self.recover(store)?;
+        let resumed_from = self.is_resumed(&state.history).then(|| state.history.ply());
+        let mut repairs = 0;
+        while let Err(error) = store.finish(self, &mut state) {
+            // Frees the disk, in case that was the cause, and spares it writing what nobody will
+            // read. The first error is the one to report.
+            let _ = self.tidy(&mut state.history);
+            if let Err(displaced @ Error::Displaced { .. }) = self.setup.run.dir.disk.check_guard()
+            {
+                return Err(displaced);
+            }
+            match error {
+                Error::Cancelled => return self.keep_plies(&state.history).and(Err(error)),
+                _ if repairs == MOST_REPAIRS => return Err(error),
+                _ => self.reporter.repairing(error)?,
+            }
+            repairs += 1;
+            state = self.recover(store)?;
+        }
+        Ok(resumed_from)
+    }
+
+    /// Removes what a ply or a fold leaves when it is cut short.
+    pub fn tidy(&self, history: &mut History) -> Result<()> {
+        history.remove_others().and(self.setup.run.remove_leftovers())
+    }
+
+    /// Starts from what the files prove, so it is also the way to recover from damage.
+    fn recover(&mut self, store: &impl Store) -> Result<State> {
+        let Setup { run, layout, .. } = self.setup;
+        // A killed run may have renamed the ledger without making that durable.
+        run.sync_folder()?;
+        let mut folded = Folded::read(run, layout)
+            .or_else(|error| self.reporter.repairing(error).map(|()| None))?;
+        if folded.is_none() {
+            folded = store.last_fold()?;
+            folded.iter().try_for_each(|folded| folded.commit(run, layout))?;
+        }
+        let mut state = self.recover_history(folded.unwrap_or_else(|| store.empty()))?;
+        if let Err(error) = store.check(self, &state) {
+            self.reporter.repairing(error)?;
+            let text = "what was folded cannot be rebuilt, so the run starts again from ply 1";
+            self.reporter.send(Event::Notice { text: text.into() });
+            store.start_again()?;
+            run.remove_results()?;
+            self.snapshot.durable_ply = 0;
+            state = self.recover_history(store.empty())?;
+        }
+        let ply = state.history.ply();
+        if self.is_resumed(&state.history) {
+            self.reporter.send(Event::Resumed { ply });
+        }
+        let phase = if self.ledger().is_complete() { Phase::Writing } else { self.working_phase() };
+        self.note(phase, 0.0);
+        self.checkpoint(&state.history)?;
+        if self.setup.has_format_1_work {
+            Format1Work(&run.dir).remove_leftovers()?;
+        }
+        run.dir.recount()?;
+        Ok(state)
+    }
+
+    fn recover_history(&mut self, folded: Folded) -> Result<State> {
+        let Setup { run, layout, budget, .. } = self.setup;
+        let mut history = History::new(run, layout, folded.ply());
+        if self.setup.has_format_1_work {
+            history.include_format_1()?;
+        }
+        let (mut ledger, durable) = (folded.ledger.clone(), self.snapshot.durable_ply);
+        let end = history.recover(
+            budget.wave,
+            durable,
+            |head| ledger.add_ply(layout, &head.chunks),
+            |ply, share| self.reporter.checking(ply, share),
+        )?;
+        if ledger.ply() < durable {
+            self.reporter.repairing(end)?;
+        }
+        self.snapshot.ledger = ledger;
+        Ok(State { folded, history })
+    }
+
+    fn is_resumed(&self, history: &History) -> bool {
+        history.ply() > 0 || !self.earlier.is_zero()
+    }
+
+    /// Makes the complete plies durable before stopping, if that is quick.
+    fn keep_plies(&mut self, history: &History) -> Result<()> {
+        match history.unsynced_bytes() {
+            ..=SYNC_ON_CANCEL => self.checkpoint(history),
+            _ => self.publish_progress(),
+        }
+    }
+}
+
+/// Whether a write was refused because it would break the disk budget.
+pub(super) fn is_out_of_room(error: &Error) -> bool {
+    matches!(error, Error::Io { cause, .. } if cause.kind() == ErrorKind::QuotaExceeded)
+}

@@ -1,0 +1,37 @@
+//! What a run is given, and what it has worked out.
+
+use super::folded::Folded;
+use crate::error::Result;
+use crate::index::Layout;
+use crate::kernel::{Direction, Kernel};
+use crate::scheduler::{Budget, Scheduler};
+use crate::storage::{History, Run, Space};
+use std::time::Duration;
+
+/// What stays the same throughout a run.
+#[derive(Clone, Copy)]
+pub(crate) struct Setup<'a> {
+    pub run: &'a Run,
+    pub layout: &'a Layout,
+    pub direction: Direction,
+    pub kernel: Kernel,
+    pub budget: Budget,
+    pub checkpoint_every: Duration,
+    pub has_format_1_work: bool,
+}
+
+impl<'a> Setup<'a> {
+    pub fn scheduler(&self) -> Result<Scheduler<'a>> {
+        Scheduler::new(self.run, self.layout, self.kernel, self.budget, self.direction)
+    }
+
+    pub fn space(&self) -> &'a Space {
+        self.run.dir.space().expect("a run has a disk budget, if only an endless one")
+    }
+}
+
+/// All that a run has worked out.
+pub(crate) struct State {
+    pub folded: Folded,
+    pub history: History,
+}
