@@ -99,7 +99,7 @@ impl Answers {
     }
 
     fn of_run(dir: Directory) -> Result<Option<Answers>> {
-        let (Some(variant), Some(Unfinished { run, settings })) =
+        let (Some(variant), Some(Unfinished { run, settings, .. })) =
             (held_variant(&dir)?, Unfinished::find(&dir)?)
         else {
             return Ok(None);

@@ -80,6 +80,8 @@ impl Solver {
             Model { layout, sizes, budget: &budget, kernel: self.kernel, keeps_table: false };
         run.remove_leftovers().map_err(read_only)?;
         let least = dir.usage()?.saturating_sub(run.usage()) + model.least_disk();
+        // What was enough to begin with is enough to go on with.
+        let least = least.min(held.disk.unwrap_or(u64::MAX));
         run.dir = within(dir, self.disk_budget(dir, least, held.disk, &mut reporter)?, sizes)?;
         run.mark(layout.variant(), &settings).map_err(read_only)?;
 

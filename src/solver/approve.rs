@@ -108,7 +108,9 @@ impl Solver {
         let held = match restarting.as_ref().map(Settings::held_by).transpose()?.flatten() {
             Some(settings) => settings,
             None => match Unfinished::find(dir)? {
-                Some(unfinished) if !dir.is_finished()? => unfinished.settings,
+                Some(unfinished) if !dir.is_finished()? && unfinished.has_mode => {
+                    unfinished.settings
+                }
                 other => {
                     return Ok(Settings {
                         has_format_1_work: other.is_some_and(|it| it.settings.has_format_1_work),
@@ -144,15 +146,20 @@ impl Solver {
 
     /// A run that had more room may already hold more than a new, smaller budget.
     pub(super) fn least_to_go_on(&self, run: &Run, approved: &Approved) -> Result<u64> {
-        let last = Snapshot::latest(&run.dir, Some(run), false)?.map(|(_, it)| it.disk_budget);
-        let earlier = Settings::held_by(run)?.and_then(|settings| settings.disk).or(last);
-        if self.disk.is_none() || earlier.is_some() && self.disk >= earlier {
+        let last = Snapshot::latest(&run.dir, Some(run), approved.settings.has_format_1_work)?;
+        let last = last.map(|(_, it)| it).filter(|it| it.ledger.fits(&approved.layout));
+        let Some(last) = last else { return Ok(0) };
+        if self.disk.is_none_or(|given| (1..=given).contains(&last.disk_budget)) {
             return Ok(0);
         }
-        let folded = unless_damaged(Folded::read(run, &approved.layout))?.map_or(0, |it| it.ply());
-        let (sizes, has_table) = (&approved.sizes, approved.settings.asked.is_none());
-        let fold =
-            if has_table { sizes.least_fold(folded) } else { sizes.open_overlap(sizes.first_open) };
-        Ok(run.dir.usage()? + fold + sizes.reserve)
+        let sizes = &approved.sizes;
+        let folded = unless_damaged(Folded::read(run, &approved.layout))?;
+        let folded: u64 = folded.iter().flat_map(|it| &it.ledger.chunks).map(|it| it.bytes).sum();
+        let growth = match approved.settings.asked {
+            None => sizes.during_fold(sizes.table_at(&last.ledger)).saturating_sub(folded),
+            Some(_) if folded == 0 => sizes.first_open,
+            Some(_) => sizes.open_overlap(sizes.first_open),
+        };
+        Ok(run.dir.usage()? + growth + sizes.reserve)
     }
 }

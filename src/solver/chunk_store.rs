@@ -67,25 +67,8 @@ impl Store for ChunkStore<'_> {
                 }
                 session.tidy(&mut state.history)?;
             }
-            let mut ply = match last_foldable(state) {
-                Some(ply) if !session.ledger().is_complete() => ply,
-                _ => state.history.ply(),
-            };
-            // A fold of fewer plies grows the files less, and frees room for the next.
-            let manifest = loop {
-                let halfway = (state.folded.ply() + 1).midpoint(ply).saturating_sub(1) | 1;
-                match self.fold(session, state, ply) {
-                    Err(error)
-                        if is_out_of_room(&error)
-                            && halfway > state.folded.ply().max(1)
-                            && halfway < ply =>
-                    {
-                        session.tidy(&mut state.history)?;
-                        ply = halfway;
-                    }
-                    outcome => break outcome?,
-                }
-            };
+            let manifest = self.fold_within_budget(session, state)?;
+            let ply = manifest.ledger.ply();
             if manifest.ledger.is_complete() {
                 let dir = &self.setup.run.dir;
                 sealed::stage(&dir.disk, &dir.manifest(), self.setup.layout.variant(), &manifest)?
@@ -147,6 +130,22 @@ impl ChunkStore<'_> {
         let for_plies = if scheduler.spilled_bytes() > 0 { sizes.spill_overlap } else { 0 };
         let for_fold = growth.saturating_sub(scheduler.spilled_bytes());
         space.used() + next_two + for_plies.max(for_fold) > space.limit()
+    }
+
+    /// Folds all that it can. If the last plies took more room than was expected, and left too
+    /// little for that, it gives them up to be solved again.
+    fn fold_within_budget(&self, session: &mut Session, state: &mut State) -> Result<Manifest> {
+        loop {
+            let unless_last = last_foldable(state).filter(|_| !session.ledger().is_complete());
+            let ply = unless_last.unwrap_or(state.history.ply());
+            let earlier = ply.saturating_sub(2) | 1;
+            match self.fold(session, state, ply) {
+                Err(error) if is_out_of_room(&error) && earlier > state.folded.ply().max(1) => {
+                    session.go_back_to(state, earlier)?;
+                }
+                outcome => return outcome,
+            }
+        }
     }
 
     fn fold(&self, session: &mut Session, state: &State, ply: u16) -> Result<Manifest> {

@@ -34,9 +34,9 @@ impl Folded {
         Ok(Some(folded))
     }
 
-    pub(super) fn notes_of(run: &Run) -> Result<Option<Notes>> {
-        Ok(sealed::read::<Folded>(&run.dir.disk, &run.folded())?
-            .and_then(|file| file.payload.notes))
+    /// As it is, whatever its board.
+    pub(super) fn read_any(run: &Run) -> Result<Option<Folded>> {
+        Ok(sealed::read::<Folded>(&run.dir.disk, &run.folded())?.map(|file| file.payload))
     }
 
     pub fn commit(&self, run: &Run, layout: &Layout) -> Result<()> {

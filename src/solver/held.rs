@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::Snapshot;
 use super::settings::Settings;
+use super::{Folded, Snapshot};
 use crate::error::{Result, unless_damaged};
 use crate::rules::{Board, Rules, Variant};
 use crate::storage::{Directory, Disk, Format1Work, History, Job, Run};
@@ -45,28 +45,28 @@ pub(crate) struct Unfinished {
     /// A run of format 1 has none.
     pub run: Option<Run>,
     pub settings: Settings,
+    /// Whether anything says if it keeps a table.
+    pub has_mode: bool,
 }
 
 impl Unfinished {
     pub fn find(dir: &Directory) -> Result<Option<Unfinished>> {
         let run = Run::find(dir, Job::Solve)?;
-        let settings = match run.as_ref().map(Settings::held_by).transpose()?.flatten() {
-            Some(settings) => settings,
+        let (settings, has_mode) = match run.as_ref().map(Settings::held_by).transpose()?.flatten()
+        {
+            Some(settings) => (settings, true),
             None => {
-                // What the run has folded says how, if it has folded anything.
-                let notes = run
-                    .as_ref()
-                    .map(|run| unless_damaged(super::Folded::notes_of(run)))
-                    .transpose()?;
-                let asked = notes.flatten().map(|notes| notes.asked);
-                Settings {
-                    asked,
-                    has_format_1_work: Format1Work(dir).is_ours()?,
-                    ..Settings::default()
-                }
+                // Until the first fold, both modes write the same.
+                let folded = run.as_ref().map(|run| unless_damaged(Folded::read_any(run)));
+                let folded = folded.transpose()?.flatten();
+                let has_format_1_work = Format1Work(dir).is_ours()?;
+                let has_mode = folded.is_some() || has_format_1_work;
+                let asked = folded.and_then(|it| it.notes).map(|notes| notes.asked);
+                (Settings { asked, has_format_1_work, ..Settings::default() }, has_mode)
             }
         };
-        Ok((run.is_some() || settings.has_format_1_work).then_some(Unfinished { run, settings }))
+        let is_there = run.is_some() || settings.has_format_1_work;
+        Ok(is_there.then_some(Unfinished { run, settings, has_mode }))
     }
 
     pub fn snapshot(&self, dir: &Directory) -> Result<Option<(Variant, Snapshot)>> {

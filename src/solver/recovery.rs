@@ -76,6 +76,15 @@ impl Session<'_> {
         history.remove_others().and(self.setup.run.remove_leftovers())
     }
 
+    /// Gives up the plies after this one, which is not before the last fold.
+    pub fn go_back_to(&mut self, state: &mut State, ply: u16) -> Result<()> {
+        self.snapshot.ledger = self.ledger_at(state, ply)?;
+        state.history.forget_after(ply);
+        // Or the next run would take their absence for damage.
+        self.checkpoint(&state.history)?;
+        self.tidy(&mut state.history)
+    }
+
     /// Starts from what the files prove, so it is also the way to recover from damage.
     fn recover(&mut self, store: &impl Store) -> Result<State> {
         let Setup { run, layout, .. } = self.setup;

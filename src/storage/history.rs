@@ -154,6 +154,13 @@ impl History {
         self.remove_others()
     }
 
+    /// Stops keeping the plies after this one. Their files stay until [`History::remove_others`].
+    pub fn forget_after(&mut self, ply: u16) {
+        self.sheets.retain(|sheet| sheet.ply <= ply);
+        self.ply = ply;
+        self.synced.fetch_min(ply, Relaxed);
+    }
+
     /// Deletes every ply that is not kept, such as one that was cut short.
     pub fn remove_others(&mut self) -> Result<()> {
         let is_own =

@@ -141,11 +141,6 @@ impl Sizes {
     pub fn first_plies(&self) -> u64 {
         self.first_open + self.spill_overlap + self.two_plies
     }
-
-    /// What the smallest fold after ply `folded` adds for a while.
-    pub fn least_fold(&self, folded: u16) -> u64 {
-        if folded == 0 { self.table() / 2 } else { self.during_fold(self.table()) - self.table() }
-    }
 }
 
 /// Adds a layer's open positions to its chunks' counts, from a few evenly spaced blocks. Gives the

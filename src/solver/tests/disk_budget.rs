@@ -74,6 +74,34 @@ fn a_disk_that_fills_anyway_stops_the_run_and_loses_no_ply() {
     }
 }
 
+/// As when a ply or a fold is larger than was estimated.
+#[test]
+fn a_run_that_meets_its_budget_makes_room_and_goes_on() {
+    let cases = [
+        (Mode::Table, "ply", 60),
+        (Mode::Table, "chunk", 150),
+        (Mode::NoTable, "ply", 30),
+        (Mode::NoTable, "open", 99),
+        (Mode::Reach, "reachable.dbs", 9),
+    ];
+    for (mode, subject, spared) in cases {
+        let (disk, writes) = (mode.blank(), Arc::new(AtomicU64::new(0)));
+        let counted = writes.clone();
+        disk.hook(move |call, _| {
+            let counts = call.action == Action::Write && call.subject() == subject;
+            let is_refused = counts && counted.fetch_add(1, SeqCst) == spared;
+            if is_refused { Err(ErrorKind::QuotaExceeded.into()) } else { Ok(()) }
+        });
+        let outcome = mode.run(&mode.cramped(), &disk.dir(), |_| {});
+        mode.assert_finished(&disk.dir(), &outcome);
+        assert!(
+            writes.load(SeqCst) > spared && outcome.repairs.is_empty(),
+            "{subject}: {outcome:?}"
+        );
+        assert_eq!(outcome.early_folds, u32::from(mode == Mode::Table));
+    }
+}
+
 #[test]
 fn a_resumed_run_keeps_its_budgets_and_its_mode_and_says_so() {
     for mode in Mode::ALL {
