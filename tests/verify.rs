@@ -24,15 +24,8 @@ const DIGEST_4X3: &str = "bef154b381f09c808e18215aecdfd9a1";
 /// The 3x3 chunk with the lions on a3 and a1 and all else in hand. It has one stored block.
 const TINY: &str = "chunks/a3-a1-c2g2e2.dbs";
 
-/// That file as format version 1 has it: the header, the index and the block.
-const TINY_IN_VERSION_1: &[u8] = b"\
-    DOBUTSUC\x01\0\0\0\x03\0\0\0\x03\0\0\0\x06\0\x1a\xab\x6b\xe8\x17\
-    \x2b\0\0\0\0\0\0\0\x24\0\0\0\x2e\xfc\xb8\x56\
-    \x28\xb5\x2f\xfd\x20\x1b\xd9\0\0\x03\x05\x05\x05\x05\x05\x07\x07\x15\x05\x05\x05\x05\x05\x05\
-    \x0a\x0a\x08\x07\x07\x07\x07\x07\0\x08\x08\x06";
-
 /// Where a chunk file's index starts, and the size of an entry.
-const INDEX: usize = 27;
+const INDEX: usize = 33;
 const ENTRY: usize = 16;
 
 fn own_table() -> TempDir {
@@ -55,8 +48,9 @@ fn plant(dir: &Path, change: impl FnOnce(&mut [u8])) {
         let start = block.len() - distances.len();
         assert_eq!(block[start..], distances, "so few bytes are stored as they are");
         change(&mut block[start..]);
-        let place = [3, front[20], front[21], front[22], 0, 0, 0, 0];
-        let checksum = crc32fast::hash(&[&place, &*block].concat());
+        // The ranks, the envelope's payload, the rules and the bundle's number.
+        let place = [&[3], &front[24..29], &front[20..24], &[0; 4]].concat();
+        let checksum = crc32fast::hash(&[&place[..], block].concat());
         front[INDEX + ENTRY - 4..].copy_from_slice(&checksum.to_le_bytes());
     });
 }
@@ -111,18 +105,6 @@ fn the_digest_is_the_documented_hash_of_the_values() {
         }
     }
     assert_eq!(format!("{:032x}", xxh3_128(&hashes)), DIGEST_3X3);
-}
-
-#[test]
-fn a_chunk_file_of_format_version_1_is_read() {
-    let dir = own_table();
-    fs::write(dir.path().join(TINY), TINY_IN_VERSION_1).unwrap();
-    let questions = "S/l--/---/L--/CCGGEE\nS/l--/---/L--/ccggee\n";
-    assert_eq!(
-        stdout(dobutsu(dir.path()).args(["probe", "-"]).write_stdin(questions)),
-        "S/l--/---/L--/CCGGEE\twin\t3\nS/l--/---/L--/ccggee\tloss\t6\n"
-    );
-    assert_eq!(json(dobutsu(dir.path()).arg("verify"))["digest"], DIGEST_3X3);
 }
 
 #[test]

@@ -64,8 +64,9 @@ impl Solver {
             kernel: self.kernel,
             keeps_table,
         };
+        let is_restart = self.restart || Run::find(dir, Job::Restart)?.is_some();
         Ok(Approved {
-            least_disk: model.least_disk() + dir.foreign_usage()?,
+            least_disk: model.least_disk() + dir.foreign_usage(is_restart)?,
             layout,
             settings,
             budget,

@@ -33,10 +33,12 @@ impl Directory {
         Ok(folders.iter().map(|folder| system.usage(&folder.join("."))).sum())
     }
 
-    /// The part of that which a solve cannot use: the reachable set, and other people's files.
-    pub fn foreign_usage(&self) -> Result<u64> {
+    /// The part of that which a solve cannot use: other people's files, and the reachable set,
+    /// unless a restart is to remove it.
+    pub fn foreign_usage(&self, is_restart: bool) -> Result<u64> {
         let is_solves = |name: &String| {
             [CHUNKS, WORK, MANIFEST, PARITY].contains(&name.as_str())
+                || is_restart && names::is_finished(name)
                 || names::is_staged(name)
                 || Job::of_marker(name).is_some()
         };
