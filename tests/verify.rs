@@ -195,7 +195,9 @@ fn the_full_check_counts_the_losses_to_tries() {
         bytes[end..].copy_from_slice(&checksum.to_le_bytes());
     });
     let (report, _) = failed(dir.path(), &["--full"]);
-    assert_eq!((names(&report["damaged"]), &report["wrong"]), (vec!["table.dbs"], &0.into()));
+    // The parity's copy of the manifest no longer agrees.
+    assert_eq!(names(&report["damaged"]), ["table.dbs", "parity.dbs"]);
+    assert_eq!(report["wrong"], 0);
 }
 
 #[cfg(target_os = "linux")]

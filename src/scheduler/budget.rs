@@ -95,7 +95,8 @@ impl Budget {
         let packing = shared - threads * PACKING_THREAD;
         // Nothing overlaps the first batch's reading or the last one's writing, so even with memory
         // to spare a small board has many.
-        let useful = (layout.slice_count() * 8 * KIB).max(LEAST_HISTORY_BATCH + threads * MIB);
+        let useful =
+            layout.slice_count().saturating_mul(8 * KIB).max(LEAST_HISTORY_BATCH + threads * MIB);
         let history_batch = (packing / HISTORY_BATCHES).min(useful).min(MOST_HISTORY_BATCH);
         Budget {
             total,

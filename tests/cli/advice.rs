@@ -99,7 +99,7 @@ fn a_name_that_cannot_be_printed_is_spelled_for_the_shell() {
 #[test]
 fn a_failed_solve_is_resumed_within_its_limits_and_not_restarted() {
     let user = User::new();
-    let line = "ulimit -f 150; dobutsu solve --board=3x3 --restart --memory 40MiB --dir 'a b'";
+    let line = "ulimit -f 400; dobutsu solve --board=3x3 --restart --memory 40MiB --dir 'a b'";
     let message = failure(&mut user.shell(line), 1);
     assert_has(&message, &["`dobutsu solve --memory 40MiB --board 3x3 --dir '/"]);
     let unfinished = failure(&mut user.shell("dobutsu probe --dir 'a b'"), 2);
