@@ -24,7 +24,8 @@
 //! ```
 //!
 //! [`Position`] has the rules, [`Solver`] makes a table, [`Table`] reads one, and [`Status`] watches
-//! a solve from outside.
+//! a solve from outside. [`record`] reads games, [`review`] judges them, and [`report`] has what the
+//! commands print as JSON.
 
 // The command line reaches the library as any other program would.
 extern crate self as dobutsu_solver;
