@@ -61,6 +61,7 @@ impl Machine {
             return Err(Error::InvalidArgument("at least one thread is needed".into()));
         }
         let least = needs.least.max(needs.fixed.saturating_add(needs.per_thread));
+        #[allow(clippy::unnecessary_min_or_max, reason = "it has an effect on 32 bits")]
         let total = memory.unwrap_or_else(|| (self.default_budget)().max(least)).min(ADDRESS_SPACE);
         if total < least {
             return Err(Error::BudgetTooSmall { given: total, least });
