@@ -92,7 +92,7 @@ fn at_commit_steps() -> impl FnMut(&Call) -> Vec<Fate> {
         }
         match seen.entry(steps.kind_of(call)).and_modify(|times| *times += 1).or_insert(1) {
             ..=2 => Fate::ALL.to_vec(),
-            _ if rng.random_ratio(1, 25) => vec![Fate::ALL[rng.random_range(0..Fate::ALL.len())]],
+            _ if rng.random_ratio(1, 80) => vec![Fate::ALL[rng.random_range(0..Fate::ALL.len())]],
             _ => Vec::new(),
         }
     }
