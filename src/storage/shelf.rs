@@ -57,7 +57,7 @@ impl Shelf {
 
     /// The size of a spill file's parts: about a twentieth of the most that is ever open.
     pub fn part_size(slices: usize) -> u64 {
-        (slices.div_ceil(2) * super::PAGE).min(256 << 20) as u64
+        slices.div_ceil(2).saturating_mul(super::PAGE).min(256 << 20) as u64
     }
 
     pub fn length(&self, slice: usize) -> usize {
