@@ -83,7 +83,11 @@ impl<'a> OpenStore<'a> {
         scheduler.take_frontier(&state.history)?;
         let fits_memory =
             self.sizes.first_open + self.sizes.first_open / 8 < self.setup.budget.open as u64;
-        if fits_memory && !is_full && state.folded.ply() == 0 {
+        // A run that was stopped during its first fold has no room to put that off.
+        let space = self.setup.space();
+        let is_fold_due = state.history.ply() > 1
+            && space.used() + self.next_plies(state) + self.sizes.first_open > space.limit();
+        if fits_memory && !is_full && !is_fold_due && state.folded.ply() == 0 {
             let known = Known { base: Base::Nothing, folded: 0, history: &state.history };
             let open =
                 scheduler.restore(known, &mut |_| session.tick(Phase::Folding, 0.0).map(drop))?;

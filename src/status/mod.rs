@@ -102,8 +102,9 @@ pub struct ChunkStatus {
 impl Status {
     /// Reads the state of the solve in a directory.
     ///
-    /// A finished table that lacks a file, or has one of the wrong length, is an
-    /// [`Error::Damaged`] unless a solver is mending it. The files' content is not read.
+    /// A finished table that lacks a file, or has one of the wrong length, is
+    /// [`Damaged`](crate::Error::Damaged) unless a solver is mending it. The files' content is not
+    /// read.
     pub fn read(dir: impl AsRef<Path>) -> Result<Status> {
         let dir = Directory::new(Disk::real(false), dir.as_ref());
         let Seen { variant, snapshot, state, keeps_table } = observe_steadily(&dir)?;

@@ -191,3 +191,18 @@ fn an_unfinished_run_knows_exactly_what_its_plies_decided() {
         assert!(undecided > 0 && answers.stats().is_none());
     }
 }
+
+#[test]
+fn a_run_stopped_in_its_first_fold_resumes_within_the_least_budget() {
+    let (mode, disk) = (Mode::NoTable, Simulated::empty());
+    // With the open positions in memory, the first fold comes only when the disk needs it.
+    let solver = mode.at_ease().disk(mode.least_disk());
+    disk.hook(|call, _| match (call.action, call.subject().as_str()) {
+        (Action::Rename, "folded.dbs") => Err(std::io::Error::other("the process is dead")),
+        _ => Ok(()),
+    });
+    let stopped = mode.run(&solver, &disk.dir(), |_| {});
+    assert!(stopped.error.is_some() && stopped.durable_ply > 1, "{stopped:?}");
+    disk.unhook();
+    mode.assert_finished(&disk.dir(), &mode.run(&solver, &disk.dir(), |_| {}));
+}
