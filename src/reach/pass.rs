@@ -37,6 +37,7 @@ impl Solver {
             // A pass may have been killed while it cleared up, or before the file's name was durable.
             if let Some(run) = Run::find(dir, Job::Reach)? {
                 let cleared = dir.lock().and_then(|_lock| {
+                    dir.remove_staged()?;
                     dir.disk.sync_dir(dir.root())?;
                     run.end()
                 });

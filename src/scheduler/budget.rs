@@ -111,6 +111,13 @@ impl Budget {
         }
     }
 
+    /// For the plies after a fold. The allocator keeps some of what its threads used, and the window
+    /// can give that up without a change in the disk that the run takes.
+    pub fn after_fold(self, layout: &Layout) -> Budget {
+        let window = self.window.saturating_sub(self.threads * PACKING_THREAD);
+        Budget { window: window.max(least_window(layout)).min(self.window), ..self }
+    }
+
     /// Limits for restoring the state, which borrows the room of the window.
     pub fn restoring(&self, batch_slices: usize) -> GatherLimits {
         let room = self.window.saturating_sub(self.threads * RESTORING_THREAD);
@@ -126,7 +133,9 @@ impl Budget {
     /// Limits for folding into the chunk files. A short history says nothing of how much is packed
     /// from it, if older plies are packed with it.
     pub fn packing(&self, has_older_plies: bool) -> GatherLimits {
-        let batch_bytes = self.history_batch;
+        // Merging takes room to unpack the older plies.
+        let quarters = if has_older_plies { 3 } else { 4 };
+        let batch_bytes = (self.history_batch / 4 * quarters).max(LEAST_HISTORY_BATCH);
         GatherLimits {
             batch_bytes,
             batch_slices: batch_bytes / if has_older_plies { PACKED_SLICE } else { 64 * KIB },

@@ -91,7 +91,11 @@ fn last_foldable(state: &State) -> Option<u16> {
 impl ChunkStore<'_> {
     /// Runs plies until the last, or until it is time for a fold.
     fn run_plies(&self, session: &mut Session, state: &mut State) -> Result<()> {
-        let (mut scheduler, folded) = (self.setup.scheduler()?, state.folded.ply());
+        let (mut setup, folded) = (self.setup, state.folded.ply());
+        if folded > 0 {
+            setup.budget = setup.budget.after_fold(setup.layout);
+        }
+        let mut scheduler = setup.scheduler()?;
         let base = if folded == 0 { Base::Nothing } else { Base::Chunks };
         let ply = state.history.ply();
         let phase = if self.folds > 0 { Phase::Folding } else { Phase::Solving };

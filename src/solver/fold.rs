@@ -42,6 +42,7 @@ impl Fold<'_> {
     pub fn run(&self, mut manifest: Manifest, watch: &mut Watch) -> Result<Manifest> {
         let Setup { run, layout, budget, .. } = self.setup;
         let dir = &run.dir;
+        release_heap();
         dir.create(&dir.chunks())?;
         let behind = self.survey(&mut manifest.ledger, watch)?;
         // It is about to go stale, and its room is needed.

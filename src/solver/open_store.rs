@@ -83,7 +83,11 @@ impl<'a> OpenStore<'a> {
         scheduler.take_frontier(&state.history)?;
         let fits_memory =
             self.sizes.first_open + self.sizes.first_open / 8 < self.setup.budget.open as u64;
-        // A run that was stopped during its first fold has no room to put that off.
+        // A run that was stopped in its first fold has no use for what that wrote, and no room to
+        // put the fold off.
+        if state.folded.ply() == 0 {
+            self.files().remove()?;
+        }
         let space = self.setup.space();
         let is_fold_due = state.history.ply() > 1
             && space.used() + self.next_plies(state) + self.sizes.first_open > space.limit();

@@ -38,6 +38,11 @@ impl OpenFiles<'_> {
         self.files().into_iter().enumerate().map(open).collect()
     }
 
+    pub fn remove(&self) -> Result<()> {
+        let mut paths = self.layout.lion_pairs().iter().map(|&lions| self.run.open_file(lions));
+        paths.try_for_each(|path| self.run.dir.disk.remove(&path))
+    }
+
     /// The bytes that the files take beside their parcels.
     pub fn overhead(layout: &Layout) -> u64 {
         layout.lion_pairs().len() as u64 * (shape(layout, 0).front_room() + PAGE as u64)

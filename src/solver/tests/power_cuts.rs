@@ -184,7 +184,8 @@ fn cuts_may_follow_one_another() {
     for mode in Mode::ALL {
         let (mut disk, mut rng) = (mode.blank(), rng());
         let (mut promised, mut in_recovery) = (0, 0);
-        for limit in (1000..).step_by(400) {
+        // Every other cut comes too soon for a recovery to end.
+        for limit in (1000..).step_by(400).flat_map(|limit| [limit, 20]) {
             let (sender, cut) = mpsc::channel();
             let (mut countdown, mut tearing) = (0..rng.random_range(0..limit), rng.clone());
             let mut sender = Some(sender);
