@@ -27,6 +27,9 @@
 //! a solve from outside. [`record`] reads games, [`review`] judges them, and [`report`] has what the
 //! commands print as JSON.
 
+// WebAssembly gets what reads tables and games. The solver's half of shared modules is left unused.
+#![cfg_attr(not(native), allow(dead_code, unused_imports))]
+
 // The command line reaches the library as any other program would.
 extern crate self as dobutsu_solver;
 
@@ -35,12 +38,14 @@ mod board;
 
 mod error;
 
+#[cfg(native)]
 mod system;
 
 mod rules;
 
 mod index;
 
+#[cfg(native)]
 mod limits;
 
 mod kernel;
@@ -49,26 +54,36 @@ mod storage;
 
 mod table;
 
+#[cfg(native)]
 mod scheduler;
 
+#[cfg(native)]
 mod solver;
 
+#[cfg(native)]
 mod status;
 
+#[cfg(native)]
 mod answers;
 
+#[cfg(native)]
 mod reach;
 
+#[cfg(native)]
 mod verify;
 
+#[cfg(native)]
 pub mod encoding;
 
+#[cfg(native)]
 pub mod study;
 
+#[cfg(native)]
 pub mod compare;
 
 pub mod notation;
 
+#[cfg(native)]
 pub mod batch;
 
 pub mod game;
@@ -77,20 +92,28 @@ pub mod record;
 
 pub mod review;
 
+#[cfg(native)]
 pub mod report;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(native)]
 pub use answers::{Answer, Answers};
 pub use error::{Error, Result};
 pub use kernel::Kernel;
+#[cfg(native)]
 pub use limits::Limits;
+#[cfg(native)]
 pub use reach::Reachable;
 pub use rules::{Board, Ending, Kind, Move, Piece, Position, Rules, Side, Square, Value};
+#[cfg(native)]
 pub use solver::{Event, Phase, Plan, Progress, Solver, Summary, board_in, rules_in};
+#[cfg(native)]
 pub use status::{ChunkStatus, State, Status};
+#[cfg(native)]
 pub use storage::{commit_file, default_dir, default_dir_under};
 pub use table::{Count, Line, LineEnd, Lookup, Probe, RatedMove, Source, Stats, Table};
+#[cfg(native)]
 pub use verify::{Cure, Damage, Verification, Verifier, WrongValue};

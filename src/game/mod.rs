@@ -23,6 +23,7 @@
 //! ```
 
 mod conventions;
+#[cfg(native)]
 pub mod engine;
 mod history;
 mod judge;

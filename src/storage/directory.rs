@@ -14,11 +14,13 @@ use crate::rules::{Board, Rules};
 
 /// Where a board's table is kept unless the user names a directory: a folder in their data
 /// directory, such as `~/.local/share/dobutsu/4x3`.
+#[cfg(native)]
 pub fn default_dir(board: Board) -> Result<PathBuf> {
     default_dir_under(board, Rules::NORMAL)
 }
 
 /// As [`default_dir`], for any rules. Changed ones follow the board, as in `4x3_vqpeu_no-try`.
+#[cfg(native)]
 pub fn default_dir_under(board: Board, rules: Rules) -> Result<PathBuf> {
     let name = if rules.is_normal() { board.to_string() } else { format!("{board},{rules}") };
     let data = dirs::data_local_dir().ok_or_else(|| {

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Space;
 use super::file_system::{FileSystem, Handle, Mapped, Mode};
+#[cfg(native)]
 use super::os::Os;
 use crate::error::{Error, Result};
 
@@ -28,6 +29,7 @@ pub(crate) struct Disk {
 }
 
 impl Disk {
+    #[cfg(native)]
     pub fn real(uncached: bool) -> Disk {
         Disk::new(Arc::new(Os { uncached }))
     }

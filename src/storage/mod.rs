@@ -6,18 +6,24 @@ mod committer;
 mod directory;
 mod disk;
 pub(crate) mod file_system;
+#[cfg(native)]
 mod gather;
+#[cfg(native)]
 mod history;
 mod log_file;
 mod names;
+#[cfg(native)]
 mod open_files;
+#[cfg(native)]
 mod os;
 mod reader;
 mod run;
 pub(crate) mod sealed;
 mod sheet;
+#[cfg(native)]
 mod shelf;
 mod space;
+#[cfg(native)]
 mod squeeze;
 mod usage;
 mod worker;
@@ -27,19 +33,26 @@ pub(crate) use arena::{Arena, release_heap};
 pub(crate) use batches::batches;
 pub(crate) use committer::Committers;
 pub(crate) use directory::Directory;
+#[cfg(native)]
 pub use directory::{default_dir, default_dir_under};
 pub(crate) use disk::{Disk, File};
+#[cfg(native)]
 pub(crate) use gather::{GatherLimits, Gathered, Gathering};
+#[cfg(native)]
 pub(crate) use history::{History, PlyWriter};
 pub(crate) use log_file::LogFile;
 pub(crate) use names::Job;
+#[cfg(native)]
 pub(crate) use open_files::{OpenFileWriter, OpenFiles};
+#[cfg(native)]
 pub use os::commit_file;
 pub(crate) use reader::{Extent, Fetched, Reader, Request};
 pub(crate) use run::{Format1Work, Run};
 pub(crate) use sheet::{ChunkTally, Entry, Sheet, SheetHead};
+#[cfg(native)]
 pub(crate) use shelf::Shelf;
 pub(crate) use space::Space;
+#[cfg(native)]
 pub(crate) use squeeze::Squeezer;
 pub(crate) use worker::{join, spawn};
 pub(crate) use writer::{Log, Writer};

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+#[cfg(native)]
 use super::squeeze::unsqueeze;
 use super::worker::{Worker, join, spawn};
 use super::{Arena, LogFile, PAGE};
@@ -66,6 +67,7 @@ impl Fetched {
     }
 
     /// A parcel that was asked for, which has `length` bytes once it is unsqueezed.
+    #[cfg(native)]
     pub fn parcel(
         &self,
         file: &Arc<LogFile>,

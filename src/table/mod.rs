@@ -42,15 +42,16 @@ pub struct Table {
 
 impl Table {
     /// Opens the finished table in a directory.
+    #[cfg(native)]
     pub fn open(dir: impl AsRef<Path>) -> Result<Table> {
         Table::open_in(Directory::new(Disk::real(false), dir.as_ref()))
     }
 
     /// Opens a finished table that need not be a directory. Messages call it `name`.
     pub fn from_source(name: impl AsRef<Path>, source: impl Source) -> Result<Table> {
-        let root = Directory::new(Disk::real(false), name.as_ref()).root().to_owned();
-        let mounted = source::Mounted { source: Arc::new(source), root: root.as_path().into() };
-        Table::open_in(Directory::new(Disk::new(Arc::new(mounted)), &root))
+        let root = Some(name.as_ref()).filter(|name| *name != "").unwrap_or(Path::new("."));
+        let mounted = source::Mounted { source: Arc::new(source), root: root.into() };
+        Table::open_in(Directory::new(Disk::new(Arc::new(mounted)), root))
     }
 
     pub(crate) fn open_in(dir: Directory) -> Result<Table> {
