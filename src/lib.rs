@@ -95,6 +95,9 @@ pub mod review;
 #[cfg(native)]
 pub mod report;
 
+#[cfg(native)]
+pub mod openings;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -114,6 +117,6 @@ pub use solver::{Event, Phase, Plan, Progress, Solver, Summary, board_in, rules_
 pub use status::{ChunkStatus, State, Status};
 #[cfg(native)]
 pub use storage::{commit_file, default_dir, default_dir_under};
-pub use table::{Count, Line, LineEnd, Lookup, Probe, RatedMove, Source, Stats, Table};
+pub use table::{Count, Line, LineEnd, Lookup, Probe, RatedMove, Replies, Source, Stats, Table};
 #[cfg(native)]
 pub use verify::{Cure, Damage, Verification, Verifier, WrongValue};

@@ -55,6 +55,37 @@ fn values_and_marks_agree_with_probe() {
 }
 
 #[test]
+fn poor_defence_is_marked_beside_the_verdicts_and_totalled() {
+    let record = "b3b2 c1b2 b4a3 b2a3";
+    let game = review(record);
+    let column = |field| -> Vec<Value> {
+        game["moves"].as_array().unwrap().iter().map(|ply| ply[field].clone()).collect()
+    };
+    assert_eq!(column("plies"), [76, 75, 2, 1]);
+    assert_eq!(column("plies_given_up"), [2, 0, 72, 0]);
+    assert_eq!(column("poor_defence"), [false, false, true, false]);
+    assert!(column("mark").iter().all(Value::is_null));
+    let totals = |best, poor, plies| {
+        json!({ "moves": 2, "best": best, "blunders": 0, "slower": 0, "poor_defences": poor,
+            "plies_given_up": plies })
+    };
+    assert_eq!(game["totals"], json!({ "sente": totals(0, 1, 74), "gote": totals(2, 0, 0) }));
+
+    let run = |flags: &[&str]| {
+        stdout(dobutsu(&solved("4x3")).args(["review", "-"]).args(flags).write_stdin(record))
+    };
+    let text = run(&[]);
+    assert!(text.contains("?  poor defence, 72 plies sooner"), "{text}");
+    assert!(text.contains("Sente: best moves 0 of 2, blunders 0,"), "{text}");
+    assert!(run(&["-o", "-", "--format", "kif"]).contains("Poor defence, 72 plies sooner."));
+
+    let blunders = review("1. Gc2 Cxb2 2. Lxb2 Ga3 3. La2 0-1");
+    assert_eq!(["sente", "gote"].map(|side| &blunders["totals"][side]["blunders"]), [2, 2]);
+    assert_eq!(blunders["totals"]["gote"]["plies_given_up"], 0);
+    assert!(blunders["moves"][1]["plies_given_up"].is_null());
+}
+
+#[test]
 fn best_play_has_no_marks_and_is_decided_from_the_start() {
     let line = json(dobutsu(&solved("4x3")).arg("line"));
     let moves = line["moves"].as_array().unwrap().iter().map(|mv| mv["move"].as_str().unwrap());

@@ -44,6 +44,16 @@ impl Notation {
         }
     }
 
+    /// Moves that follow each other from this position, up to any that is illegal.
+    pub fn line(self, rules: Rules, start: &Position, moves: &[Move]) -> Vec<String> {
+        let spell = |position: &mut Position, &mv: &Move| {
+            let text = self.mv(rules, position, mv);
+            *position = rules.play(position, mv).ok()?;
+            Some(text)
+        };
+        moves.iter().scan(*start, spell).collect()
+    }
+
     /// One character for a piece in a diagram, where `+C` would not fit.
     pub fn letter(self, piece: Piece) -> char {
         let letters = match self {

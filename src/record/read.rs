@@ -8,7 +8,7 @@ use super::transcript::{NOT_A_RECORD, Transcript, has_ranks};
 use super::{japanese, latin, replay};
 use crate::notation::text::{decode, normalise, quote};
 use crate::notation::{Notation, unwrap_address};
-use crate::{Board, Error, Result, Rules};
+use crate::{Board, Error, Position, Result, Rules};
 
 /// The most bytes for [`Record::read`].
 pub const LARGEST: usize = 1 << 20;
@@ -44,6 +44,21 @@ impl Record {
     ) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
         let mut file = File::new(bytes, LARGEST_COLLECTION, hint)?;
         Ok(from_fn(move || file.next.is_some().then(|| file.take_record())))
+    }
+
+    /// Reads a list of moves, in any notation, that are played from this position.
+    pub fn of_moves(start: &Position, moves: &str, hint: Option<Notation>) -> Result<Record> {
+        let (text, mut begun) = (normalise(moves), Transcript::default());
+        let mut cursor = Cursor::new(&text, 1);
+        begun.start = Some(*start);
+        let mut transcript = read_game(&mut cursor, hint, &japanese::Widths::of(moves), begun);
+        if !cursor.rest.trim().is_empty() {
+            let reason = format!("{} is not a move of this game", quote(cursor.rest.trim()));
+            transcript.fail(cursor.line, reason);
+        } else if transcript.start != Some(*start) {
+            transcript.fail(1, "it sets up another position; give only moves");
+        }
+        transcript.fault.take().map_or(Ok(Record { transcript, hint }), Err)
     }
 
     /// The board that it is played on.
@@ -122,12 +137,21 @@ impl File {
     /// Reads to the end of the next game, or of the text if it holds none.
     fn read_on(&mut self) -> Transcript {
         let mut cursor = Cursor::new(&self.text[self.offset..], self.line);
-        let transcript = match is_japanese(cursor) {
-            true => japanese::read(&mut cursor, self.hint, &self.widths),
-            false => latin::read(&mut cursor, self.hint),
-        };
+        let transcript = read_game(&mut cursor, self.hint, &self.widths, Transcript::default());
         (self.offset, self.line) = (self.text.len() - cursor.rest.len(), cursor.line);
         transcript
+    }
+}
+
+fn read_game(
+    cursor: &mut Cursor,
+    hint: Option<Notation>,
+    widths: &japanese::Widths,
+    begun: Transcript,
+) -> Transcript {
+    match is_japanese(*cursor) {
+        true => japanese::read(cursor, hint, widths, begun),
+        false => latin::read(cursor, hint, begun),
     }
 }
 

@@ -9,6 +9,7 @@ use crate::answers::{Answer, Answers};
 use crate::error::Result;
 use crate::notation::{MoveReport, Notation};
 use crate::rules::{Board, Position, Rules, Value};
+use crate::table::Replies;
 
 /// A value, or why there is none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -128,6 +129,9 @@ pub struct PartialMove {
     pub position: String,
     /// How the game ends with it, if it does.
     pub end: Option<End>,
+    /// How many replies keep the opponent's result. Only a finished table says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replies: Option<Replies>,
 }
 
 impl PartialReport {
@@ -142,6 +146,7 @@ impl PartialReport {
                 known: answer.into(),
                 position: notation.position(&after),
                 end: end_in(rules, &after),
+                replies: None,
             }
         });
         Ok(PartialReport {
@@ -158,9 +163,9 @@ impl PartialReport {
 impl From<PositionReport> for PartialReport {
     fn from(report: PositionReport) -> PartialReport {
         let PositionReport { position, board, rules, value, moves, end } = report;
-        let moves = moves.into_iter().map(|ListedMove { rated, end }| {
+        let moves = moves.into_iter().map(|ListedMove { rated, end, replies }| {
             let MoveReport { mv, text, value, position } = rated;
-            PartialMove { mv, text, known: Answer::Exact(value).into(), position, end }
+            PartialMove { mv, text, known: Answer::Exact(value).into(), position, end, replies }
         });
         let known = Answer::Exact(value).into();
         PartialReport { position, board, rules, known, moves: moves.collect(), end }

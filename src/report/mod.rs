@@ -9,6 +9,7 @@
 //! | `probe`, `line` | [`PositionReport`] |
 //! | `probe -`, and `probe` of an invalid code | [`Row`] |
 //! | `probe --partial`, and `probe` after `solve --no-table` | [`PartialReport`] |
+//! | `openings` | [`Openings`](crate::openings::Openings) |
 //! | `review` | [`review::Report`](crate::review::Report) |
 //! | `stats` | [`Overview`](crate::study::Overview) |
 //! | `compare` | [`Comparison`](crate::compare::Comparison) |

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::Result;
 use crate::notation::{MoveReport, Notation};
 use crate::rules::{Board, Ending, Position, Rules, Value};
-use crate::table::{Line, LineEnd, Probe, RatedMove};
+use crate::table::{Line, LineEnd, Probe, RatedMove, Replies, Table};
 
 /// A position with its value, and either all its moves or best play from it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +36,9 @@ pub struct ListedMove {
     pub rated: MoveReport,
     /// How the game ends with it, if it does. Its value says who wins.
     pub end: Option<End>,
+    /// How many replies keep the opponent's result. A line's moves lack it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replies: Option<Replies>,
 }
 
 /// How play comes to an end.
@@ -54,9 +58,22 @@ pub enum End {
 }
 
 impl PositionReport {
-    /// The report of a probe of this position.
+    /// Probes a position, and counts the replies to each move.
+    pub fn probe(table: &Table, position: &Position, notation: Notation) -> Result<Self> {
+        let mut lookup = table.lookup();
+        let probe = lookup.probe(position)?;
+        let afters: Vec<Position> = probe.moves.iter().map(|rated| rated.after).collect();
+        let mut report = Self::of_probe(table.rules(), position, &probe, notation);
+        for (listed, replies) in report.moves.iter_mut().zip(lookup.replies_each(&afters)?) {
+            listed.replies = Some(replies);
+        }
+        Ok(report)
+    }
+
+    /// The report of a probe of this position, without counts of replies.
     pub fn of_probe(rules: Rules, position: &Position, probe: &Probe, notation: Notation) -> Self {
-        let moves = probe.moves.iter().map(|rated| listed(rules, position, rated, notation));
+        let moves =
+            probe.moves.iter().map(|rated| ListedMove::new(rules, position, rated, notation));
         PositionReport {
             moves: moves.collect(),
             ..Self::bare(rules, position, probe.value, notation)
@@ -66,7 +83,8 @@ impl PositionReport {
     /// The report of a line from this position.
     pub fn of_line(rules: Rules, position: &Position, line: &Line, notation: Notation) -> Self {
         let before = std::iter::once(position).chain(line.moves.iter().map(|rated| &rated.after));
-        let moves = before.zip(&line.moves).map(|(at, rated)| listed(rules, at, rated, notation));
+        let moves =
+            before.zip(&line.moves).map(|(at, rated)| ListedMove::new(rules, at, rated, notation));
         let bare = Self::bare(rules, position, line.value, notation);
         PositionReport { moves: moves.collect(), end: Some(line.end.into()), ..bare }
     }
@@ -89,8 +107,16 @@ impl From<LineEnd> for End {
     }
 }
 
-fn listed(rules: Rules, before: &Position, rated: &RatedMove, notation: Notation) -> ListedMove {
-    ListedMove { rated: notation.report(rules, before, rated), end: end_in(rules, &rated.after) }
+impl ListedMove {
+    pub(crate) fn new(
+        rules: Rules,
+        before: &Position,
+        rated: &RatedMove,
+        notation: Notation,
+    ) -> Self {
+        let end = end_in(rules, &rated.after);
+        ListedMove { rated: notation.report(rules, before, rated), end, replies: None }
+    }
 }
 
 pub(super) fn end_in(rules: Rules, position: &Position) -> Option<End> {

@@ -83,6 +83,26 @@ impl Verdict {
         }
     }
 
+    /// The plies by which it puts off a win or hastens a loss, unless it changes the result.
+    pub fn plies_given_up(&self) -> Option<u16> {
+        let (played, best) = (self.played.value, self.best.value);
+        let plies = |value: Value| value.plies().unwrap_or(0);
+        (played.result() == best.result()).then(|| plies(played).abs_diff(plies(best)))
+    }
+
+    /// Whether, in a lost position, it gives up a third or more of the plies that were left. Such a
+    /// move has no [`Mark`].
+    pub fn is_poor_defence(&self) -> bool {
+        matches!((self.played.value, self.best.value), (Value::Loss(is), Value::Loss(was))
+            if 3 * u32::from(is) <= 2 * u32::from(was))
+    }
+
+    /// What poor defence cost: `62 plies sooner`.
+    pub fn defence_cost(&self) -> Option<String> {
+        let plies = self.plies_given_up().filter(|_| self.is_poor_defence())?;
+        Some(format!("{plies} plies sooner"))
+    }
+
     /// What the move cost: `win to draw`, or `4 plies slower`.
     pub fn cost(&self) -> Option<String> {
         let (is, was) = (self.played.value, self.best.value);

@@ -27,8 +27,10 @@
 
 mod analysis;
 mod report;
+mod totals;
 mod words;
 
 pub use self::analysis::{Mark, Review, Verdict};
 pub use self::report::{PlyReport, Report};
+pub use self::totals::{PlayerTotals, Totals};
 pub use self::words::{DecidedBy, Decision};

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::analysis::{Mark, Review};
+use super::totals::PlayerTotals;
 use super::words::Decision;
 use crate::game::{Conventions, Outcome};
 use crate::notation::{MoveReport, Notation};
@@ -41,6 +42,9 @@ pub struct Report {
     pub summary: String,
     /// Where it was decided.
     pub decided: Decision,
+    /// Each player's moves, counted by their verdicts.
+    #[serde(default)]
+    pub totals: PlayerTotals,
     /// What the reader had to leave out or fill in.
     pub notes: Vec<String>,
     /// One for each ply.
@@ -64,6 +68,11 @@ pub struct PlyReport {
     pub best: MoveReport,
     /// What was wrong with it.
     pub mark: Option<Mark>,
+    /// Whether it hastens a loss by a third or more.
+    #[serde(default)]
+    pub poor_defence: bool,
+    /// The plies by which it puts off a win or hastens a loss, unless it changes the result.
+    pub plies_given_up: Option<u16>,
     /// How many times the position after it has now occurred.
     pub occurrence: u32,
 }
@@ -80,6 +89,8 @@ impl Review {
             written: ply.written.clone(),
             best: notation.report(game.rules, &verdict.before, &verdict.best),
             mark: verdict.mark(),
+            poor_defence: verdict.is_poor_defence(),
+            plies_given_up: verdict.plies_given_up(),
             occurrence: ply.occurrence,
         });
         let readable = if notation == Notation::Dobutsu { Notation::Clausecker } else { notation };
@@ -98,6 +109,7 @@ impl Review {
             value: self.last_value,
             summary: self.summary(),
             decided: self.decision(readable),
+            totals: self.totals(),
             notes: game.notes.clone(),
             moves: moves.collect(),
         }

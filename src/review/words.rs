@@ -98,8 +98,14 @@ impl Review {
         let notation = format.notation();
         let comment = |verdict: &Verdict| {
             let value = format!("{}: {}.", verdict.before.turn(), verdict.played.value);
-            let Some((mark, cost)) = verdict.mark().zip(verdict.cost()) else { return value };
-            let name = if mark == Mark::Blunder { "Blunder" } else { "Inaccuracy" };
+            let Some(cost) = verdict.cost().or_else(|| verdict.defence_cost()) else {
+                return value;
+            };
+            let name = match verdict.mark() {
+                Some(Mark::Blunder) => "Blunder",
+                Some(Mark::Slower) => "Inaccuracy",
+                None => "Poor defence",
+            };
             format!("{name}, {cost}. {value} {}", self.advice(verdict, notation))
         };
         let opening = self.decision(notation).text;

@@ -9,6 +9,7 @@ mod lookup;
 mod manifest;
 mod notes;
 mod parity;
+mod replies;
 mod source;
 mod stats;
 
@@ -23,6 +24,7 @@ pub use lookup::Lookup;
 pub(crate) use manifest::{ChunkCounts, Ledger, Manifest};
 pub(crate) use notes::{Notes, Outcome};
 pub(crate) use parity::Parity;
+pub use replies::Replies;
 pub use source::Source;
 pub use stats::{Count, Stats};
 

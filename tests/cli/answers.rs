@@ -31,7 +31,7 @@ fn probe_draws_the_board_and_rates_every_move_best_first() {
     let dir = solved("4x3");
     let text = stdout(dobutsu(&dir).arg("probe"));
     assert_has(&text, &[START, "1 | g l e |", "4 | E L G |", "Sente to move: loss in 78"]);
-    assert!(text.trim_end().ends_with("loss in 76"), "{text}");
+    assert!(text.trim_end().ends_with("b3b2   loss in 76   1 of 5 replies wins"), "{text}");
 
     let probe = json(dobutsu(&dir).args(["probe", START]));
     assert_eq!((&probe["result"], &probe["plies"]), (&json!("loss"), &json!(78)));

@@ -15,6 +15,7 @@ mod disk_budget;
 mod limits;
 mod manual;
 mod no_table;
+mod openings;
 mod outputs;
 mod partial;
 mod progress;

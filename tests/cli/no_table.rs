@@ -23,7 +23,12 @@ fn the_result_and_the_answers_are_those_of_a_table() {
     let printed = json(dobutsu(&dir).args(["solve", "--board", "3x3", "--ask"]).arg(&file));
     let stats = json(dobutsu(&table).arg("stats"));
     assert_eq!(printed["kept"]["counts"], stats["counts"]);
-    assert_eq!(printed["kept"]["moves"], json(dobutsu(&table).arg("probe"))["moves"]);
+    // Only a table knows the replies.
+    let mut probe = json(dobutsu(&table).arg("probe"));
+    for listed in probe["moves"].as_array_mut().unwrap() {
+        listed.as_object_mut().unwrap().remove("replies").unwrap();
+    }
+    assert_eq!(printed["kept"]["moves"], probe["moves"]);
     let kept = serde_json::from_value::<SolveReport>(printed).unwrap().kept.unwrap();
     let [asked, longest] = [kept.asked, kept.longest]
         .map(|rows| rows.iter().map(|row| format!("{row}\n")).collect::<String>());
@@ -31,9 +36,12 @@ fn the_result_and_the_answers_are_those_of_a_table() {
     assert!(longest.ends_with("loss\t46\n") && values(&table, &longest) == longest, "{longest}");
 
     assert_eq!(values(&dir, &questions), expected);
-    for command in [&["probe"][..], &["probe", "--json"], &["stats", "--tsv"]] {
-        assert_eq!(stdout(dobutsu(&dir).args(command)), stdout(dobutsu(&table).args(command)));
-    }
+    assert_eq!(json(dobutsu(&dir).arg("probe")), probe);
+    let [kept, whole] = [&dir, &table].map(|dir| stdout(dobutsu(dir).arg("probe")));
+    assert_eq!(kept.lines().count(), whole.lines().count());
+    assert!(kept.lines().zip(whole.lines()).all(|(kept, whole)| whole.starts_with(kept)), "{kept}");
+    let [kept, whole] = [&dir, &table].map(|dir| stdout(dobutsu(dir).args(["stats", "--tsv"])));
+    assert_eq!(kept, whole);
     assert_has(&stdout(dobutsu(&dir).arg("stats")), &["no table kept", "win in 11", "35,173"]);
     assert_has(&stdout(dobutsu(&dir).arg("status")), &["done", "Mode     no table"]);
     let again = stdout(dobutsu(&dir).arg("solve"));

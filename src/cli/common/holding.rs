@@ -1,7 +1,7 @@
 //! What answers positions in a directory: its table, or else what a solve has kept or found so far.
 
 use anyhow::Result;
-use dobutsu_solver::{Answer, Answers, Board, Error, Position, Table};
+use dobutsu_solver::{Answer, Answers, Board, Error, Position, Rules, Table};
 
 use super::context::Context;
 use super::exit::BadInput;
@@ -24,6 +24,13 @@ impl Holding {
             _ => return Err(error),
         };
         Ok(Holding::Answers(Answers::open(dir)?.into()))
+    }
+
+    pub fn rules(&self) -> Rules {
+        match self {
+            Holding::Table(table) => table.rules(),
+            Holding::Answers(answers) => answers.rules(),
+        }
     }
 
     pub fn board(&self) -> Board {

@@ -1,9 +1,12 @@
 //! Commands that answer questions about a position.
 
+mod after;
 mod diagram;
 mod ending;
 mod line;
+mod openings;
 mod probe;
+mod replies;
 mod stream;
 
 use clap::Subcommand;
@@ -16,6 +19,8 @@ pub enum Command {
     Probe(probe::Args),
     /// Show best play to the end of the game, or until a position repeats
     Line(line::Args),
+    /// Show the tree of moves from a position, and how hard each is to answer
+    Openings(openings::Args),
 }
 
 impl Command {
@@ -23,6 +28,7 @@ impl Command {
         match self {
             Command::Probe(args) => args.run(context),
             Command::Line(args) => args.run(context),
+            Command::Openings(args) => args.run(context),
         }
     }
 }

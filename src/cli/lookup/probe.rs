@@ -6,8 +6,9 @@ use dobutsu_solver::report::{PartialReport, PositionReport, Row};
 use dobutsu_solver::{Board, Error, LineEnd, Position};
 use serde::Serialize;
 
+use super::after::AfterFlag;
 use super::stream::{self, Questions};
-use super::{diagram, ending};
+use super::{diagram, ending, replies};
 use crate::cli::common::Context;
 use crate::cli::common::advice::explain;
 use crate::cli::common::argument::load_position;
@@ -23,6 +24,9 @@ pub struct Args {
     /// read one a line [default: the start]
     #[arg(allow_hyphen_values = true)]
     position: Option<String>,
+
+    #[command(flatten)]
+    after: AfterFlag,
 
     /// Take codes of this encoding in place of positions
     #[arg(long)]
@@ -62,6 +66,11 @@ impl Args {
     fn answer(&self, context: &Context) -> anyhow::Result<()> {
         let hint = self.flag.notation;
         let position = match (self.position.as_deref(), self.encoding) {
+            (Some("-"), _) if self.after.after.is_some() => {
+                return Err(
+                    BadInput("--after takes one position, and `-` reads many".into()).into()
+                );
+            }
             (Some("-"), encoding) => {
                 let questions = match encoding {
                     Some(it) => Questions::Codes(it.numbering(), self.board_of_codes(context)?),
@@ -87,6 +96,7 @@ impl Args {
         };
         let holding = Holding::open(context, position.map(|it| it.board()), self.partial)?;
         let position = position.unwrap_or_else(|| Position::start(holding.board()));
+        let position = self.after.play(holding.rules(), position, hint)?;
         show(context, &position, holding, hint.unwrap_or_default())
     }
 
@@ -113,10 +123,7 @@ fn show(
     notation: Notation,
 ) -> anyhow::Result<()> {
     let report = match holding {
-        Holding::Table(table) => {
-            let probe = table.probe(position)?;
-            PositionReport::of_probe(table.rules(), position, &probe, notation).into()
-        }
+        Holding::Table(table) => PositionReport::probe(&table, position, notation)?.into(),
         Holding::Answers(mut answers) => {
             asked(&mut answers, position)?;
             PartialReport::new(&mut answers, position, notation)?
@@ -136,7 +143,10 @@ fn show(
             writeln!(out, "{}", ending::words(rules, position, end))?;
         }
         let texts = padded(moves.iter().map(|listed| listed.mv.clone()), 6);
-        let mut rows = texts.iter().zip(&moves);
-        rows.try_for_each(|(text, listed)| writeln!(out, "  {text} {}", listed.known))
+        texts.iter().zip(&moves).try_for_each(|(text, listed)| {
+            let replies = replies::words(listed.known.value(), listed.replies);
+            let row = format!("  {text} {:<11}  {replies}", listed.known.to_string());
+            writeln!(out, "{}", row.trim_end())
+        })
     })
 }

@@ -18,6 +18,8 @@ pub fn write(out: &mut dyn Write, review: &Review, chosen: Option<Notation>) -> 
     writeln!(out, "Start: {}\n", notation.position_line(&game.start))?;
     if !review.verdicts.is_empty() {
         write_moves(out, review, notation)?;
+        let totals = review.totals();
+        writeln!(out, "\nSente: {}\nGote:  {}", totals.sente, totals.gote)?;
         writeln!(out, "\nFinal: {}", notation.position_line(&game.last_position()))?;
     }
     game.notes.iter().try_for_each(|note| writeln!(out, "{note}"))?;
@@ -38,7 +40,9 @@ fn write_moves(out: &mut dyn Write, review: &Review, notation: Notation) -> io::
     writeln!(out, " ply  side   {}  {}", played[0], best[0].trim_end())?;
     for (ply, verdict) in (1..).zip(&review.verdicts) {
         let sign = if verdict.mark() == Some(Mark::Blunder) { "??" } else { "?!" };
-        let mark = verdict.cost().map_or(String::new(), |cost| format!("{sign} {cost}  "));
+        let defence = || verdict.defence_cost().map(|cost| format!("?  poor defence, {cost}  "));
+        let mark = verdict.cost().map(|cost| format!("{sign} {cost}  "));
+        let mark = mark.or_else(defence).unwrap_or_default();
         let repetition = match review.game.plies[ply - 1].occurrence {
             ..3 => String::new(),
             count => format!("(occurrence {count})"),

@@ -59,7 +59,7 @@ async fn probe(service: Shared, Parameters(question): Parameters<Question>) -> A
     let work = move |tables: &Tables, _: Stop| {
         let (position, notation) = question.read()?;
         let table = tables.open(position.board())?;
-        Ok(PositionReport::of_probe(table.rules(), &position, &table.probe(&position)?, notation))
+        Ok(PositionReport::probe(&table, &position, notation)?)
     };
     service.look_up(work).await
 }

@@ -47,8 +47,9 @@ pub(in crate::record) fn read(
     cursor: &mut Cursor,
     hint: Option<Notation>,
     widths: &Widths,
+    transcript: Transcript,
 ) -> Transcript {
-    let (transcript, heading, commented_claim, variation) = Default::default();
+    let (heading, commented_claim, variation) = Default::default();
     let mut reader =
         Reader { cursor, hint, widths, transcript, heading, commented_claim, variation };
     while reader.line().is_continue() {}

@@ -25,8 +25,11 @@ struct Reader<'c, 'a> {
     variations: Vec<usize>,
 }
 
-pub(in crate::record) fn read(cursor: &mut Cursor, hint: Option<Notation>) -> Transcript {
-    let mut transcript = Transcript::default();
+pub(in crate::record) fn read(
+    cursor: &mut Cursor,
+    hint: Option<Notation>,
+    mut transcript: Transcript,
+) -> Transcript {
     transcript.notations = NOTATIONS;
     let (tags, setup, variations) = Default::default();
     let mut reader = Reader { cursor, hint, transcript, tags, setup, variations };

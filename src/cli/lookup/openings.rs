@@ -1,0 +1,81 @@
+//! `dobutsu openings`.
+
+use std::io::{self, Write};
+
+use dobutsu_solver::Position;
+use dobutsu_solver::notation::text::padded;
+use dobutsu_solver::openings::{Branch, Openings, Transposition};
+
+use super::after::AfterFlag;
+use super::replies;
+use crate::cli::common::Context;
+use crate::cli::common::argument::load_position;
+use crate::cli::common::notation::NotationFlag;
+use crate::cli::common::output::{grouped, print, print_json, under};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A position in any notation, or a file that holds one (`-`: standard input) [default: the
+    /// start]
+    #[arg(allow_hyphen_values = true)]
+    position: Option<String>,
+
+    /// The plies to follow
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    depth: usize,
+
+    #[command(flatten)]
+    after: AfterFlag,
+
+    #[command(flatten)]
+    flag: NotationFlag,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        let (hint, notation) = (self.flag.notation, self.flag.notation.unwrap_or_default());
+        let given = self.position.map(|text| load_position(&text, hint)).transpose()?;
+        let table =
+            given.map_or_else(|| Ok(context.table()?), |it| context.table_for(it.board()))?;
+        let start = given.unwrap_or_else(|| Position::start(table.board()));
+        let root = self.after.play(table.rules(), start, hint)?;
+        let tree = Openings::new(&table, &root, self.depth, notation)?;
+        if context.json {
+            return print_json(&tree);
+        }
+        print(|out| {
+            let name = notation.position_line(&root);
+            writeln!(out, "{name}: {} for {}{}", tree.value, root.turn(), under(tree.rules))?;
+            write_tree(out, &tree.moves)?;
+            writeln!(out, "Different positions: {}", grouped(tree.positions as u64))
+        })
+    }
+}
+
+fn write_tree(out: &mut dyn Write, branches: &[Branch]) -> io::Result<()> {
+    let mut rows = Vec::new();
+    flatten(branches, 0, &mut rows);
+    let label = |&(depth, branch): &(usize, &Branch)| {
+        format!("{}{}. {}", "   ".repeat(depth), depth + 1, branch.listed.rated.mv)
+    };
+    for (label, (_, branch)) in padded(rows.iter().map(label), 0).iter().zip(&rows) {
+        let value = branch.listed.rated.value;
+        let replies = replies::words(Some(value), branch.listed.replies);
+        let same = branch.same_as.as_ref().map(same_as).unwrap_or_default();
+        writeln!(out, "{}", format!("{label}  {value:<11}  {replies:<22}  {same}").trim_end())?;
+    }
+    Ok(())
+}
+
+fn flatten<'a>(branches: &'a [Branch], depth: usize, rows: &mut Vec<(usize, &'a Branch)>) {
+    for branch in branches {
+        rows.push((depth, branch));
+        flatten(&branch.moves, depth + 1, rows);
+    }
+}
+
+fn same_as(other: &Transposition) -> String {
+    let line =
+        if other.line.is_empty() { "the first position".into() } else { other.line.join(" ") };
+    format!("= {line}{}", if other.mirrored { ", mirrored" } else { "" })
+}
