@@ -75,13 +75,16 @@ mod verify;
 #[cfg(native)]
 pub mod encoding;
 
+pub mod notation;
+
+#[cfg(native)]
+pub mod query;
+
 #[cfg(native)]
 pub mod study;
 
 #[cfg(native)]
 pub mod compare;
-
-pub mod notation;
 
 #[cfg(native)]
 pub mod batch;

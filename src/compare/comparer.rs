@@ -6,10 +6,10 @@ use super::results::{Counter, Part};
 use crate::error::{Error, Result};
 use crate::index::{Address, Cell, Layout, Lions, Orders, Slice};
 use crate::limits::{Limits, Needs};
+use crate::query::reading::reach;
 use crate::reach::ReachedSlice;
 use crate::solver::{Event, Reporter};
 use crate::study::Overview;
-use crate::study::reading::reach;
 use crate::table::Table;
 
 /// A part's cells with their results in both tables, and the counts by distance.

@@ -1,6 +1,6 @@
 //! The names of the pieces within a cell, and their bits in a lane's number.
 
-use crate::rules::Kind;
+use crate::rules::{Kind, Piece, Side};
 
 /// The pieces other than lions.
 pub(crate) const MAX_PIECES: usize = 6;
@@ -48,6 +48,15 @@ impl Label {
     /// The bit of a lane's number that is set when this piece is a hen; 0 unless it is a chick.
     pub fn hen_bit(self) -> u8 {
         if self.kind() == Kind::Chick { 64 << self.0 } else { 0 }
+    }
+
+    /// What this piece is in a lane.
+    #[inline]
+    pub fn piece(self, lane: u8) -> Piece {
+        Piece {
+            side: if lane & self.owner_bit() == 0 { Side::Sente } else { Side::Gote },
+            kind: if lane & self.hen_bit() == 0 { self.kind() } else { Kind::Hen },
+        }
     }
 }
 

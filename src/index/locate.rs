@@ -63,21 +63,17 @@ impl Address {
 
     /// The position here, with Sente to move. The lane must be valid for the hand composition.
     pub fn position(&self, board: Board) -> Position {
-        let piece = |label: Label| Piece {
-            side: if self.lane & label.owner_bit() == 0 { Side::Sente } else { Side::Gote },
-            kind: if self.lane & label.hen_bit() == 0 { label.kind() } else { Kind::Hen },
-        };
         let mut position = Position::empty(board, Side::Sente);
         position.put(self.layer.lions.mover, Piece { side: Side::Sente, kind: Kind::Lion });
         position.put(self.layer.lions.waiter, Piece { side: Side::Gote, kind: Kind::Lion });
         let mut on_board = 0;
         let labels = &Orders::of(self.layer.pieces).list[self.order].labels;
         for (square, &label) in squares_in(self.occupied).zip(labels) {
-            position.put(square, piece(label));
+            position.put(square, label.piece(self.lane));
             on_board |= label.owner_bit();
         }
         for label in Label::all().filter(|label| on_board & label.owner_bit() == 0) {
-            position.give(piece(label));
+            position.give(label.piece(self.lane));
         }
         position
     }

@@ -55,6 +55,17 @@ impl Workers {
         start: impl Fn() -> S + Sync,
         work: impl Fn(&mut S, usize) -> Result<()> + Sync,
     ) -> Result<Vec<S>> {
+        self.share_while(tasks, progress, start, |state, task| work(state, task).map(|()| true))
+    }
+
+    /// The same, until a task says that no more are wanted.
+    pub fn share_while<S: Send>(
+        &self,
+        tasks: usize,
+        progress: impl FnMut(f64) + Send,
+        start: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, usize) -> Result<bool> + Sync,
+    ) -> Result<Vec<S>> {
         let (next, progress) = (AtomicUsize::new(0), Mutex::new(progress));
         let take_tasks = || {
             let mut state = start();
@@ -68,13 +79,15 @@ impl Workers {
                     progress(next.load(Relaxed).min(tasks) as f64 / tasks as f64);
                 }
                 // One thread's failure leaves the others nothing more to take.
-                work(&mut state, task).inspect_err(|_| next.store(tasks, Relaxed))?;
+                if !work(&mut state, task).inspect_err(|_| next.store(tasks, Relaxed))? {
+                    next.store(tasks, Relaxed);
+                }
             }
         };
         self.pool.broadcast(|_| take_tasks()).into_iter().collect()
     }
 
-    fn check_not_cancelled(&self) -> Result<()> {
+    pub fn check_not_cancelled(&self) -> Result<()> {
         if self.cancel.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 }

@@ -12,6 +12,7 @@
 //! | `openings` | [`Openings`](crate::openings::Openings) |
 //! | `review` | [`review::Report`](crate::review::Report) |
 //! | `stats` | [`Overview`](crate::study::Overview) |
+//! | `find` | [`Found`](crate::query::Found), or a number with `--count` |
 //! | `compare` | [`Comparison`](crate::compare::Comparison) |
 //! | `study` | [`StudyReport`](crate::study::StudyReport) of the study's result, or of its report for `branching` and `pieces` |
 //! | `encode`, `encodings` | [`Codes`](crate::encoding::Codes), [`Ladder`](crate::study::Ladder) |

@@ -1,7 +1,9 @@
 //! The position string: `S/gle/-c-/-C-/ELG/-`.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::str::FromStr;
+
+use arrayvec::ArrayString;
 
 use super::{Board, Kind, Piece, Position, Side, Square};
 use crate::error::{Error, Result};
@@ -13,22 +15,26 @@ const LONGEST: usize = 64;
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_char(if self.turn() == Side::Sente { 'S' } else { 'G' })?;
+        // Written whole, because `find` prints millions and each call of the formatter costs.
+        let mut text = ArrayString::<LONGEST>::new();
+        text.push(if self.turn() == Side::Sente { 'S' } else { 'G' });
         for square in self.board().squares() {
             if square.file() == 0 {
-                f.write_char('/')?;
+                text.push('/');
             }
-            f.write_char(self.piece_at(square).map_or('-', Piece::letter))?;
+            text.push(self.piece_at(square).map_or('-', Piece::letter));
         }
-        f.write_char('/')?;
+        text.push('/');
         for kind in Kind::IN_HAND {
             for side in [Side::Sente, Side::Gote] {
-                for _ in 0..self.in_hand(side, kind) {
-                    f.write_char(Piece { side, kind }.letter())?;
-                }
+                (0..self.in_hand(side, kind))
+                    .for_each(|_| text.push(Piece { side, kind }.letter()));
             }
         }
-        if self.hands == [[0; 3]; 2] { f.write_char('-') } else { Ok(()) }
+        if self.hands == [[0; 3]; 2] {
+            text.push('-');
+        }
+        f.write_str(&text)
     }
 }
 

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::examples::Example;
-use super::studies::Studies;
+use super::studies::{Studies, undecided};
 use super::tally::Tally;
 use crate::error::{Error, Result};
+use crate::query::{Found, Outcome};
 use crate::rules::{Kind, Move, Piece, Position, Rules, Side, Value, squares_in};
 use crate::table::{Lookup, Table};
 
@@ -47,14 +48,11 @@ impl Studies {
         let rules = self.table().rules();
         ChickDrops::check_applies(self.table())?;
         let examples = self.examples();
-        let start = || (self.lookup(), Tally::default(), 0);
+        let start = || (Tally::default(), 0);
         // The non-terminal positions that this leaves out are won by a try, so need no drop.
-        let parts = self.for_each_stored(progress, start, |state, address, value| {
-            let (lookup, tally, with_one) = state;
-            if value < Value::Draw || address.chunk().hand.counts()[Kind::Chick as usize] == 0 {
-                return Ok(());
-            }
-            let position = address.position(self.table().board());
+        let filter = undecided([Outcome::Win, Outcome::Draw]).hand("C*".parse()?);
+        let parts = self.for_each_match(filter, progress, start, |state, lookup, found| {
+            let ((tally, with_one), Found { position, value }) = (state, found);
             let drops = needed_drops(rules, lookup, &position, value)?;
             if drops > 0 {
                 tally.count(value, 1);
@@ -64,7 +62,7 @@ impl Studies {
             Ok(())
         })?;
         let (tally, with_one_right_move) = (parts.into_iter())
-            .fold((Tally::default(), 0), |sums, part| (sums.0 + part.1, sums.1 + part.2));
+            .fold((Tally::default(), 0), |sums, part| (sums.0 + part.0, sums.1 + part.1));
         Ok(ChickDrops {
             positions: tally.total(),
             won: tally.won,
@@ -82,9 +80,6 @@ fn needed_drops(
     position: &Position,
     value: Value,
 ) -> Result<u32> {
-    if position.in_hand(Side::Sente, Kind::Chick) == 0 {
-        return Ok(0);
-    }
     let mut keeps_result = |mv| -> Result<bool> {
         Ok(lookup.value(&position.after(mv))?.for_previous_mover().result() == value.result())
     };

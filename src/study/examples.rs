@@ -6,10 +6,10 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::reading::lookup;
 use crate::encoding::{Encoding, dense};
 use crate::error::Result;
 use crate::limits::Workers;
+use crate::query::reading::lookup;
 use crate::rules::{Move, Position, Rules, Value};
 use crate::table::{Lookup, Table};
 

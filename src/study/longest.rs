@@ -6,8 +6,7 @@ use super::examples::Example;
 use super::overview::longest_win;
 use super::studies::Studies;
 use crate::error::Result;
-use crate::index::Address;
-use crate::rules::Value;
+use crate::query::{Filter, Outcome};
 
 /// The reachable wins at the greatest distance.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,25 +27,11 @@ impl Studies {
             return Ok(Longest { plies: 0, positions: 0, examples: Vec::new() });
         };
         let examples = self.examples();
-        let count = |positions: &mut u64, address: Address, value| {
-            if value == Value::Win(plies) {
-                *positions += 1;
-                examples.offer(&address.position(self.table().board()), 0);
-            }
-        };
-        // The table stores no win in 1, and any lion pair may have some.
-        let wanted = |lions| plies == 1 || self.table().layout.contains(lions);
+        let filter = Filter::new().results([Outcome::Win]).min_plies(plies);
         let parts =
-            self.for_each_slice_of(wanted, progress, u64::default, |positions, slice| {
-                if plies > 1 {
-                    return slice
-                        .for_each_stored(self.table(), |at, value| count(positions, at, value));
-                }
-                slice.for_each_immediate(|cell, lanes, value| {
-                    lanes
-                        .lanes()
-                        .for_each(|lane| count(positions, Address { lane, ..cell }, value));
-                });
+            self.for_each_match(filter, progress, u64::default, |positions, _, found| {
+                *positions += 1;
+                examples.offer(&found.position, 0);
                 Ok(())
             })?;
         Ok(Longest { plies, positions: parts.into_iter().sum(), examples: examples.solve()? })

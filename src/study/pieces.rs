@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::examples::Example;
-use super::studies::Studies;
+use super::studies::{Studies, undecided};
 use super::tally::Tally;
 use crate::error::Result;
+use crate::query::{Found, Outcome};
 use crate::rules::{Board, Kind, Piece, Position, Rules, Side, squares_in};
 
 /// The pieces that a side owns, on the board and in hand, apart from its lion.
@@ -102,8 +103,9 @@ impl Studies {
         let (board, rules, examples) =
             (self.table().board(), self.table().rules(), self.examples());
         let start = || vec![None::<Material>; DIVISIONS];
-        let parts = self.for_each_stored(progress, start, |rows, address, value| {
-            let position = address.position(board);
+        let filter = undecided([Outcome::Win, Outcome::Draw, Outcome::Loss]);
+        let parts = self.for_each_match(filter, progress, start, |rows, _, found| {
+            let Found { position, value } = found;
             let [mover, opponent] = [Side::Sente, Side::Gote].map(|s| Holding::of(&position, s));
             let digits = [mover.giraffes, mover.elephants, mover.chicks, mover.hens, opponent.hens];
             let number = digits.iter().fold(0, |number, &digit| 3 * number + usize::from(digit));

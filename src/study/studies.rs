@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::examples::Examples;
-use super::reading::{looking_up, lookup, reach};
 use crate::error::Result;
-use crate::index::{Address, Lions};
 use crate::limits::{Limits, Workers};
+use crate::query::reading::{looking_up, reach};
+use crate::query::{Filter, Found, Outcome, Scan, Sieve};
 use crate::reach::{Reachable, ReachedSlice};
-use crate::rules::{Board, Rules, Value};
+use crate::rules::{Board, Rules};
 use crate::solver::{Event, Solver};
 use crate::table::{Lookup, Table};
 
@@ -73,28 +73,22 @@ impl Studies {
         self.reachable.table()
     }
 
-    pub(super) fn lookup(&self) -> Lookup<'_> {
-        lookup(self.table(), &self.workers)
-    }
-
     pub(super) fn examples(&self) -> Examples<'_> {
         Examples::new(self.table(), &self.workers, self.examples)
     }
 
-    /// Shares out the slices of the `wanted` lion pairs, and gives each thread's final state.
-    pub(super) fn for_each_slice_of<S: Send>(
+    /// Shares out the reachable positions that pass a filter, and gives each thread's final state.
+    pub(super) fn for_each_match<S: Send>(
         &self,
-        wanted: impl Fn(Lions) -> bool,
+        filter: Filter,
         progress: impl FnMut(f64) + Send,
         start: impl Fn() -> S + Sync,
-        visit: impl Fn(&mut S, &ReachedSlice) -> Result<()> + Sync,
+        visit: impl Fn(&mut S, &mut Lookup, Found) -> Result<()> + Sync,
     ) -> Result<Vec<S>> {
-        let layout = &self.reachable.layout;
-        let (pairs, each) = (layout.lion_pairs(), layout.slices_per_pair());
-        let numbers: Vec<usize> = (0..pairs.len()).filter(|&nth| wanted(pairs[nth])).collect();
-        self.workers.share(numbers.len() * each, progress, start, |state, task| {
-            visit(state, &self.reachable.slice(numbers[task / each] * each + task % each)?)
-        })
+        let (table, workers) = (self.table(), &self.workers);
+        let sieve = &Sieve::new(table, &filter.reachable(true))?;
+        Scan { table, reachable: Some(&self.reachable), sieve, workers }
+            .share(progress, start, visit)
     }
 
     /// Shares out the slices that hold non-terminal positions.
@@ -104,26 +98,17 @@ impl Studies {
         start: impl Fn() -> S + Sync,
         visit: impl Fn(&mut S, &ReachedSlice) -> Result<()> + Sync,
     ) -> Result<Vec<S>> {
-        self.for_each_slice_of(|lions| self.table().layout.contains(lions), progress, start, visit)
-    }
-
-    /// Shares out the reachable positions that the rules alone do not decide.
-    pub(super) fn for_each_stored<S: Send>(
-        &self,
-        progress: impl FnMut(f64) + Send,
-        start: impl Fn() -> S + Sync,
-        visit: impl Fn(&mut S, Address, Value) -> Result<()> + Sync,
-    ) -> Result<Vec<S>> {
-        self.for_each_slice(progress, start, |state, slice| {
-            let mut failure = None;
-            slice.for_each_stored(self.table(), |address, value| {
-                if failure.is_none()
-                    && let Err(error) = visit(state, address, value)
-                {
-                    failure = Some(error);
-                }
-            })?;
-            failure.map_or(Ok(()), Err)
+        let layout = &self.reachable.layout;
+        let (pairs, each) = (layout.lion_pairs(), layout.slices_per_pair());
+        let is_stored = |&nth: &usize| self.table().layout.contains(pairs[nth]);
+        let numbers: Vec<usize> = (0..pairs.len()).filter(is_stored).collect();
+        self.workers.share(numbers.len() * each, progress, start, |state, task| {
+            visit(state, &self.reachable.slice(numbers[task / each] * each + task % each)?)
         })
     }
+}
+
+/// The positions of these results that the rules alone do not decide.
+pub(super) fn undecided(results: impl IntoIterator<Item = Outcome>) -> Filter {
+    Filter::new().results(results).min_plies(2)
 }

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::examples::Example;
 use super::studies::Studies;
 use crate::error::Result;
-use crate::rules::{Side, Value};
+use crate::query::{Filter, Found};
+use crate::rules::Side;
+use crate::table::Lookup;
 
 /// The non-terminal losses whose placement is also reachable and lost with the other side to move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,23 +27,18 @@ impl Studies {
     /// Finds the zugzwangs.
     pub fn zugzwang(&self, progress: impl FnMut(f64) + Send) -> Result<Zugzwang> {
         let examples = self.examples();
-        let start = || (self.lookup(), 0, 0);
-        let parts = self.for_each_stored(progress, start, |state, address, value| {
-            let (lookup, positions, symmetric) = state;
-            if value >= Value::Draw {
-                return Ok(());
-            }
-            let position = address.position(self.table().board());
-            let passed = position.with_turn(Side::Gote).turned();
-            if lookup.value(&passed)? < Value::Draw && self.reachable().contains(&passed)? {
-                *positions += 1;
-                *symmetric += u64::from(position == passed || position == passed.mirrored());
-                examples.offer(&position, 0);
-            }
+        let count = |(positions, symmetric): &mut (u64, u64), _: &mut Lookup, found: Found| {
+            let (position, passed) =
+                (found.position, found.position.with_turn(Side::Gote).turned());
+            *positions += 1;
+            *symmetric += u64::from(position == passed || position == passed.mirrored());
+            examples.offer(&position, 0);
             Ok(())
-        })?;
+        };
+        let parts =
+            self.for_each_match(Filter::new().zugzwang(true), progress, || (0, 0), count)?;
         let (positions, symmetric) =
-            parts.into_iter().fold((0, 0), |sums, part| (sums.0 + part.1, sums.1 + part.2));
+            parts.into_iter().fold((0, 0), |sums, part| (sums.0 + part.0, sums.1 + part.1));
         let pairs = (positions - symmetric) / 2;
         Ok(Zugzwang { positions, symmetric, pairs, examples: examples.solve()? })
     }

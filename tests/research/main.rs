@@ -8,7 +8,10 @@ mod compare;
 #[path = "../copies/mod.rs"]
 mod copies;
 mod exports;
+mod find;
+mod find_command;
 mod games;
 mod published;
 mod read_back;
+mod samples;
 mod studies;

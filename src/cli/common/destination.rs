@@ -42,6 +42,14 @@ impl Destination {
         Ok(Destination { sink, name })
     }
 
+    /// Refuses to go on if the disk has no room for so many more bytes.
+    pub fn check_room(&self, bytes: u64) -> anyhow::Result<()> {
+        match &self.sink {
+            Sink::Staged(_, path) => check_room(folder_of(path), bytes),
+            _ => Ok(()),
+        }
+    }
+
     pub fn is_stdout(&self) -> bool {
         matches!(self.sink, Sink::Stdout(_))
     }
@@ -90,19 +98,28 @@ fn stage(path: PathBuf, needed: u64) -> anyhow::Result<Sink> {
     if path.is_dir() || ends_in_separator || path.file_name().is_none() {
         return Err(BadInput(format!("{} is a directory; name a file", path.display())).into());
     }
-    let dir = path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let dir = folder_of(&path);
     if !dir.is_dir() {
         let missing = format!("there is no directory {}; make it first", dir.display());
         return Err(BadInput(missing).into());
     }
-    // Some file systems cannot say, and then a full disk fails the write instead.
-    if let Some(free) = fs4::available_space(dir).ok().filter(|&free| free < needed) {
-        let error = Error::DiskTooSmall { dir: dir.to_owned(), needed, free };
-        return Err(BadInput(error.to_string()).into());
-    }
+    check_room(dir, needed)?;
     // A plain `create_new` gives the user's usual permissions, not a temporary file's.
     let file = (tempfile::Builder::new().prefix("dobutsu-export-").suffix(".partial"))
         .make_in(dir, |path| File::create_new(path))
         .with_context(|| format!("cannot create a file in {}", dir.display()))?;
     Ok(Sink::Staged(file, path))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn check_room(dir: &Path, needed: u64) -> anyhow::Result<()> {
+    // Some file systems cannot say, and then a full disk fails the write instead.
+    if let Some(free) = fs4::available_space(dir).ok().filter(|&free| free < needed) {
+        let error = Error::DiskTooSmall { dir: dir.to_owned(), needed, free };
+        return Err(BadInput(error.to_string()).into());
+    }
+    Ok(())
 }

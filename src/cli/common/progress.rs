@@ -61,8 +61,13 @@ impl Meter {
         }
     }
 
+    /// Takes the bar off the terminal while `write` prints.
+    pub fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
+        self.bar.suspend(write)
+    }
+
     fn say(&self, line: &str) {
-        self.bar.suspend(|| note(line));
+        self.aside(|| note(line));
     }
 }
 

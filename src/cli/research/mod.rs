@@ -4,6 +4,8 @@ mod compare;
 mod encode;
 mod encoding;
 mod export;
+mod filters;
+mod find;
 mod job;
 mod ladder;
 mod stats;
@@ -18,6 +20,8 @@ use crate::cli::common::Context;
 pub enum Command {
     /// Count the table's positions by value
     Stats(stats::Args),
+    /// List, count or sample the positions that pass some filters
+    Find(find::Args),
     /// Show what a change of rules does: compare two tables of one board
     Compare(compare::Args),
     /// Reproduce a published result, or weigh the pieces
@@ -34,6 +38,7 @@ impl Command {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         match self {
             Command::Stats(args) => args.run(context),
+            Command::Find(args) => args.run(context),
             Command::Compare(args) => args.run(context),
             Command::Study(args) => args.run(context),
             Command::Encode(args) => args.run(context),

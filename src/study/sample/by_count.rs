@@ -8,8 +8,8 @@ use crate::encoding::Encoding;
 use crate::error::Result;
 use crate::index::Address;
 use crate::limits::Workers;
+use crate::query::reading::cells_of;
 use crate::reach::Reachable;
-use crate::study::reading::cells_of;
 
 /// For each slice of the set, the positions in it and in those before it.
 pub(super) struct Census(Vec<u64>);

@@ -2,9 +2,10 @@
 
 mod by_count;
 mod by_rejection;
+mod independent;
 mod random;
 mod row;
 mod sampler;
 
-pub use row::SampleRow;
+pub use row::{Columns, MoveValue, SampleRow};
 pub use sampler::{SampleReport, Sampler};

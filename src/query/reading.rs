@@ -12,13 +12,14 @@ const LEAST_BUNDLES: usize = 32;
 const MOST_BUNDLES: usize = 4096;
 
 /// The needs of a job whose threads each have a [`lookup`].
-pub(super) fn looking_up(table: &Table) -> Needs {
+pub(crate) fn looking_up(table: &Table) -> Needs {
     Needs::reading(&table.layout).and_per_thread((LEAST_BUNDLES * Bundle::LARGEST) as u64)
 }
 
-pub(super) fn lookup<'a>(table: &'a Table, workers: &Workers) -> Lookup<'a> {
-    let spare = workers.spare_each((MOST_BUNDLES - LEAST_BUNDLES) * Bundle::LARGEST);
-    Lookup::new(table, LEAST_BUNDLES + spare / Bundle::LARGEST)
+/// It takes up to three quarters of a thread's spare memory, and leaves the rest to a sample.
+pub(crate) fn lookup<'a>(table: &'a Table, workers: &Workers) -> Lookup<'a> {
+    let spare = workers.spare_each(usize::MAX) / 4 * 3;
+    Lookup::new(table, (LEAST_BUNDLES + spare / Bundle::LARGEST).min(MOST_BUNDLES))
 }
 
 /// The table's reachable positions, found if need be, and workers with these needs. A budget that is
@@ -34,7 +35,7 @@ pub(crate) fn reach(
 }
 
 /// Each cell of a slice, at lane 0.
-pub(super) fn cells_of(slice: &Slice) -> impl Iterator<Item = Address> + use<> {
+pub(crate) fn cells_of(slice: &Slice) -> impl Iterator<Item = Address> + use<> {
     let layer = slice.layer;
     let orders = 0..Orders::of(layer.pieces).list.len();
     slice.occupancies().flat_map(move |occupied| {
