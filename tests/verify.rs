@@ -3,6 +3,8 @@
 #![cfg(feature = "cli")]
 
 mod common;
+#[path = "released/fixture.rs"]
+mod fixture;
 #[cfg(target_os = "linux")]
 mod resident;
 
@@ -24,8 +26,8 @@ const DIGEST_4X3: &str = "bef154b381f09c808e18215aecdfd9a1";
 /// The 3x3 chunk with the lions on a3 and a1 and all else in hand. It has one stored block.
 const TINY: &str = "chunks/a3-a1-c2g2e2.dbs";
 
-/// Where a chunk file's index starts, and the size of an entry.
-const INDEX: usize = 33;
+/// Where the index starts in a chunk file of format 1, and the size of an entry.
+const INDEX: usize = 27;
 const ENTRY: usize = 16;
 
 fn own_table() -> TempDir {
@@ -40,19 +42,23 @@ fn edit(path: &Path, change: impl FnOnce(&mut Vec<u8>)) {
     fs::write(path, bytes).unwrap();
 }
 
-/// Changes the distances of the tiny chunk, and gives the block a valid checksum again.
-fn plant(dir: &Path, change: impl FnOnce(&mut [u8])) {
-    edit(&dir.join(TINY), |file| {
+/// A table with changed distances in the tiny chunk, under a valid checksum. It is of format 1, in
+/// which they are plain bytes.
+fn planted(change: impl FnOnce(&mut [u8])) -> TempDir {
+    let dir = fixture::released("finished");
+    fs::remove_file(dir.path().join("reachable.dbs")).unwrap();
+    edit(&dir.path().join(TINY), |file| {
         let (front, block) = file.split_at_mut(INDEX + ENTRY);
         let distances = zstd::decode_all(&*block).unwrap();
         let start = block.len() - distances.len();
         assert_eq!(block[start..], distances, "so few bytes are stored as they are");
         change(&mut block[start..]);
-        // The ranks, the envelope's payload, the rules and the bundle's number.
-        let place = [&[3], &front[24..29], &front[20..24], &[0; 4]].concat();
+        // The ranks, the envelope's payload and the bundle's number.
+        let place = [&[3], &front[20..23], &[0; 4]].concat();
         let checksum = crc32fast::hash(&[&place[..], block].concat());
         front[INDEX + ENTRY - 4..].copy_from_slice(&checksum.to_le_bytes());
     });
+    dir
 }
 
 /// The report and the closing message of a check that must fail.
@@ -157,8 +163,7 @@ fn a_flipped_bit_in_any_byte_of_a_chunk_file_is_found() {
 
 #[test]
 fn a_wrong_value_under_a_valid_checksum_upsets_the_counts() {
-    let dir = own_table();
-    plant(dir.path(), |distances| distances[0] += 1);
+    let dir = planted(|distances| distances[0] += 1);
     let (report, message) = failed(dir.path(), &[]);
     assert_eq!(names(&report["damaged"]), ["a3-a1-c2g2e2.dbs", "table.dbs"]);
     assert!(message.contains("--restart"), "{message}");
@@ -166,8 +171,7 @@ fn a_wrong_value_under_a_valid_checksum_upsets_the_counts() {
 
 #[test]
 fn wrong_values_that_keep_the_counts_are_caught_by_deriving_them() {
-    let dir = own_table();
-    plant(dir.path(), |distances| distances.swap(0, 1));
+    let dir = planted(|distances| distances.swap(0, 1));
     assert_ne!(json(dobutsu(dir.path()).arg("verify"))["digest"], DIGEST_3X3);
 
     let (full, message) = failed(dir.path(), &["--full"]);

@@ -51,6 +51,12 @@ impl Cell {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
+    /// The lanes from 32 times `number` on.
+    #[inline(always)]
+    pub fn eighth(&self, number: usize) -> u32 {
+        (self.0[number / 2] >> (number % 2 * 32)) as u32
+    }
+
     /// How many of the cell's lanes come before this one.
     pub fn count_below(&self, lane: u8) -> u32 {
         let word = usize::from(lane >> 6);

@@ -13,6 +13,7 @@ mod reorder;
 mod seed;
 mod shapes;
 mod simd;
+pub(crate) mod strand;
 mod sweep;
 mod threats;
 mod transitions;
@@ -22,7 +23,7 @@ mod view;
 pub(crate) mod tests;
 
 pub(crate) use edges::{Direction, Neighbourhood};
-pub(crate) use history::{Distances, HandDistances, Reopen, Start};
+pub(crate) use history::{Reopen, Start};
 pub(crate) use parcel::{Written, largest_parcel, packed_length, parcel_room};
 pub(crate) use seed::{Seed, Unpack};
 pub use simd::Kernel;

@@ -1,9 +1,11 @@
 //! Folds the history into the chunk files.
 //!
-//! The pool packs slices into bundles, one thread appends those to the chunks' new files, and a few
-//! more sync each file as it is completed and put it in the old one's place.
+//! A sample of the slices gives the code. Then the pool packs slices into bundles, one thread
+//! appends those to the chunks' new files, and a few more sync each file as it is completed and put
+//! it in the old one's place.
 
 use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
 
 use crossbeam_channel::{Receiver, bounded};
 use rayon::prelude::*;
@@ -11,10 +13,13 @@ use rayon::prelude::*;
 use super::setup::Setup;
 use crate::error::{Error, Result};
 use crate::index::{Chunk, Layer, Slice};
-use crate::kernel::Distances;
+use crate::kernel::strand::{Paint, Strand};
 use crate::scheduler::Watch;
 use crate::storage::{Committers, Gathered, Gathering, Sheet, join, release_heap, spawn};
-use crate::table::{ChunkReader, ChunkWriter, Ledger, Manifest, Packer, Parity, StagedChunk};
+use crate::table::{
+    Census, ChunkReader, ChunkWriter, Code, Ledger, Manifest, PackedBundles, Packer, Parity,
+    StagedChunk, blocks_per_bundle, is_sampled,
+};
 
 /// Chunk files that are synced at once.
 const SYNCING: usize = 12;
@@ -23,7 +28,7 @@ const SYNCING: usize = 12;
 const PACKING_SHARE: f64 = 0.95;
 
 /// A slice, and the bundles of each of its chunks that needs a new file.
-type Packed = (Slice, Vec<(Chunk, Vec<Vec<u8>>)>);
+type Packed = (Slice, Vec<(Chunk, PackedBundles)>);
 
 /// A chunk's number, and the length and the checksum of its new file.
 type Written = (usize, u64, u32);
@@ -45,9 +50,10 @@ impl Fold<'_> {
         release_heap();
         dir.create(&dir.chunks())?;
         let behind = self.survey(&mut manifest.ledger, watch)?;
+        let code = self.train(!behind.is_empty(), watch)?;
         // It is about to go stale, and its room is needed.
         dir.disk.remove(&dir.parity())?;
-        let written = self.write_chunks(&behind, manifest.ledger.ply(), watch)?;
+        let written = self.write_chunks(&behind, manifest.ledger.ply(), &code, watch)?;
         for &(number, length, _) in &written {
             manifest.ledger.chunks[number].bytes = length;
         }
@@ -92,29 +98,50 @@ impl Fold<'_> {
         Ok(behind)
     }
 
+    fn gathering(&self) -> Gathering<'_> {
+        let Setup { layout, budget, .. } = self.setup;
+        let limits = budget.packing(self.folded > 0);
+        Gathering { slices: layout.slice_count(), history: self.history, open: &[], limits }
+    }
+
+    /// The code depends on the values alone, so a fold that is taken up again makes the same.
+    fn train(&self, is_needed: bool, watch: &mut Watch) -> Result<Code> {
+        let Setup { layout, kernel, .. } = self.setup;
+        let total = Mutex::new(Census::new());
+        let count = |gathered: &Gathered| {
+            let mut census = Census::new();
+            self.for_each_bundle(gathered, |_| true, |_, strands| census.count(kernel, strands))?;
+            total.lock().unwrap_or_else(PoisonError::into_inner).add(&census);
+            Ok(())
+        };
+        self.gathering().run(
+            |slice| is_needed && is_sampled(layout, slice),
+            |batch| batch.par_iter().with_max_len(1).try_for_each(count).and_then(|()| watch(0.0)),
+        )?;
+        Ok(total.into_inner().unwrap_or_else(PoisonError::into_inner).code(layout))
+    }
+
     fn write_chunks(
         &self,
         chunks: &HashSet<Chunk>,
         ply: u16,
+        code: &Code,
         watch: &mut Watch,
     ) -> Result<Vec<Written>> {
-        let Setup { layout, budget, .. } = self.setup;
+        let layout = self.setup.layout;
         let layers: HashSet<Layer> = chunks.iter().map(|chunk| chunk.layer()).collect();
-        let limits = budget.packing(self.folded > 0);
-        let gathering =
-            Gathering { slices: layout.slice_count(), history: self.history, open: &[], limits };
         let commit =
             if self.folded > 0 { StagedChunk::commit_over_older } else { StagedChunk::commit };
         std::thread::scope(|scope| {
             let committers = Committers::start(scope, SYNCING, commit)?;
             let (to_assembler, batches) = bounded(0);
             let assembler = spawn(scope, move || {
-                let written = self.assemble(batches, ply, &committers);
+                let written = self.assemble(batches, ply, code, &committers);
                 committers.finish().and(written)
             })?;
             let wanted = |slice| layers.contains(&layout.slice(slice).layer);
-            let packed = gathering.run(wanted, |batch| {
-                let pack = |gathered| self.pack(gathered, chunks);
+            let packed = self.gathering().run(wanted, |batch| {
+                let pack = |gathered| self.pack(gathered, chunks, code);
                 let packed = batch.par_iter().with_max_len(1).map(pack).collect::<Result<_>>()?;
                 // A send fails only when the other end has, and its error is reported below.
                 to_assembler.send(packed).map_err(|_| Error::Cancelled)?;
@@ -125,28 +152,55 @@ impl Fold<'_> {
         })
     }
 
-    fn pack(&self, gathered: &Gathered, wanted: &HashSet<Chunk>) -> Result<Packed> {
-        let Setup { run, layout, kernel, .. } = self.setup;
-        let (slice, history) = (layout.slice(gathered.slice), &gathered.history[..]);
-        let hands =
-            kernel.run(Distances { slice: slice.clone(), history, first_ply: self.folded + 1 });
-        let folder = run.dir.chunks();
-        let failure = || Error::io("compress the bundles for", &folder);
-        let (mut packer, mut packed) = (Packer::new().map_err(failure())?, Vec::new());
-        for (chunk, mut distances) in
-            slice.layer.chunks().zip(hands).filter(|(chunk, _)| wanted.contains(chunk))
-        {
-            if self.folded > 0 {
-                let (older, mut merged) =
-                    (ChunkReader::open_folded(&run.dir, layout, chunk, self.folded)?, 0);
-                older.for_each_bundle_of(&slice, |bundle| {
-                    merged = bundle.merge_into(&mut distances, merged);
-                    Ok(())
-                })?;
-            }
-            packed.push((chunk, packer.pack(chunk.hand, &distances).map_err(failure())?));
-        }
+    fn pack(&self, gathered: &Gathered, wanted: &HashSet<Chunk>, code: &Code) -> Result<Packed> {
+        let slice = self.setup.layout.slice(gathered.slice);
+        let mut packer = Packer::new(code, self.setup.kernel);
+        let mut packed: Vec<_> =
+            slice.layer.chunks().map(|chunk| (chunk, PackedBundles::default())).collect();
+        let is_wanted = |chunk: Chunk| wanted.contains(&chunk);
+        self.for_each_bundle(gathered, is_wanted, |place, strands| {
+            packed[place].1.push(&mut packer, strands)
+        })?;
+        packed.retain(|&(chunk, _)| is_wanted(chunk));
+        packed.iter_mut().for_each(|(_, bundles)| bundles.shrink_to_fit());
         Ok((slice, packed))
+    }
+
+    /// Gives the values of a slice's bundles, from the history and the old files together, each with
+    /// the place of its chunk in the layer.
+    fn for_each_bundle(
+        &self,
+        gathered: &Gathered,
+        is_wanted: impl Fn(Chunk) -> bool,
+        mut visit: impl FnMut(usize, &[Strand]),
+    ) -> Result<()> {
+        let Setup { run, layout, kernel, .. } = self.setup;
+        let slice = layout.slice(gathered.slice);
+        let (mut wanted, mut older, mut blocks_together) = (Vec::new(), Vec::new(), Vec::new());
+        for chunk in slice.layer.chunks() {
+            let open = || ChunkReader::open_folded(&run.dir, layout, chunk, self.folded);
+            let file = (self.folded > 0 && is_wanted(chunk)).then(open).transpose()?;
+            older.push(file.map(|file| (file.bundles_of(&slice).start, file)));
+            wanted.push(is_wanted(chunk));
+            blocks_together.push(blocks_per_bundle(chunk.hand));
+        }
+        let mut complete = |place: usize, mut strands: Vec<Strand>| {
+            if let Some((next, file)) = &mut older[place] {
+                strands.iter_mut().zip(file.strands(*next)?).for_each(|(new, old)| new.merge(&old));
+                *next += 1;
+            }
+            if wanted[place] {
+                visit(place, &strands);
+            }
+            Ok(())
+        };
+        kernel.run(Paint {
+            slice,
+            history: &gathered.history,
+            first_ply: self.folded + 1,
+            blocks_together: &blocks_together,
+            visit: &mut complete,
+        })
     }
 
     /// Slices arrive in order, so only one layer's files are open at a time.
@@ -154,14 +208,16 @@ impl Fold<'_> {
         &self,
         batches: Receiver<Vec<Packed>>,
         ply: u16,
+        code: &Code,
         committers: &Committers<StagedChunk>,
     ) -> Result<Vec<Written>> {
         let Setup { run, layout, .. } = self.setup;
         let (mut written, mut writers) = (Vec::new(), Vec::new());
         for (slice, chunks) in batches.into_iter().flatten() {
             if slice.blocks.start == 0 {
-                let create =
-                    |&(chunk, _): &(Chunk, _)| ChunkWriter::create(&run.dir, layout, chunk, ply);
+                let create = |&(chunk, _): &(Chunk, _)| {
+                    ChunkWriter::create(&run.dir, layout, chunk, ply, code)
+                };
                 writers = chunks.iter().map(create).collect::<Result<_>>()?;
             }
             writers

@@ -1,4 +1,7 @@
-//! A chunk's file: a sealed header, an index with an entry for each bundle, and the bundles.
+//! A chunk's file: a sealed header, the code, an index with an entry for each bundle, and the
+//! bundles.
+
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,13 +14,17 @@ pub(super) struct Header {
     pub chunk: [u8; 3],
     /// The last ply that it holds. Later wins and losses are stored as draws.
     pub ply: [u8; 2],
+    /// Of the code's description. Format 1 has none.
+    pub code_length: [u8; 2],
+    pub code_hash: [u8; 8],
 }
 
 impl Payload for Header {
     const KIND: u8 = b'C';
 
     fn from_format_1(bytes: &[u8]) -> postcard::Result<Header> {
-        Ok(Header { chunk: postcard::from_bytes(bytes)?, ply: ALL_PLIES.to_le_bytes() })
+        let (chunk, ply) = (postcard::from_bytes(bytes)?, ALL_PLIES.to_le_bytes());
+        Ok(Header { chunk, ply, code_length: [0; _], code_hash: [0; _] })
     }
 }
 
@@ -35,8 +42,10 @@ pub(super) fn name(chunk: Chunk) -> [u8; 3] {
 
 /// What a file's header says about all that follows it.
 pub(super) struct Place {
-    /// Where the index starts.
-    index: u64,
+    /// Where the code's description is. The index follows.
+    pub code: Range<u64>,
+    /// The description's hash, unless the file is of format 1.
+    pub code_hash: Option<u64>,
     /// Each bundle's checksum starts from this, so that one from another file is caught.
     hasher: crc32fast::Hasher,
 }
@@ -48,13 +57,18 @@ impl Place {
         hasher.update(&header.payload.chunk);
         if header.version > 1 {
             hasher.update(&header.payload.ply);
+            hasher.update(&header.payload.code_length);
+            hasher.update(&header.payload.code_hash);
             hasher.update(&header.variant.rules.to_bits().to_le_bytes());
         }
-        Place { index: header.length as u64, hasher }
+        let (start, length) =
+            (header.length as u64, u16::from_le_bytes(header.payload.code_length));
+        let code_hash = (header.version > 1).then(|| u64::from_le_bytes(header.payload.code_hash));
+        Place { code: start..start + u64::from(length), code_hash, hasher }
     }
 
     pub fn entry_offset(&self, number: u32) -> u64 {
-        self.index + u64::from(number) * ENTRY as u64
+        self.code.end + u64::from(number) * ENTRY as u64
     }
 
     /// Covers the bundle's number too, so that a whole bundle in the wrong place is caught.

@@ -1,11 +1,15 @@
 //! Reads a chunk's file, checking all that it reads.
 
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-use super::bundle::{Bundle, LARGEST_BUNDLE, blocks_per_bundle, bundle_count};
+use super::bundle::{Bundle, LARGEST_BUNDLE, Span, blocks_per_bundle, bundle_count};
 use super::chunk_format::{ALL_PLIES, ENTRY, Header, LONGEST_HEADER, Place, name};
+use super::code::Code;
+use super::packed::Packed;
 use crate::error::{Error, Result};
 use crate::index::{Chunk, Layout, Slice};
+use crate::kernel::strand::Strand;
 use crate::rules::Variant;
 use crate::storage::file_system::Mapped;
 use crate::storage::{Directory, Extent, File, sealed};
@@ -29,6 +33,7 @@ pub(crate) fn variant_of_chunks(dir: &Directory) -> Result<Option<Variant>> {
 pub(crate) struct ChunkReader {
     file: File,
     place: Place,
+    code: OnceLock<Arc<Code>>,
     variant: Variant,
     chunk: Chunk,
     ply: u16,
@@ -62,6 +67,7 @@ impl ChunkReader {
         Ok(ChunkReader {
             file,
             place,
+            code: OnceLock::new(),
             variant: layout.variant(),
             chunk,
             ply,
@@ -106,15 +112,36 @@ impl ChunkReader {
     }
 
     pub fn bundle(&self, number: u32) -> Result<Bundle> {
-        let extent = self.extents(number..number + 1)?[0];
-        let mut packed = vec![0; extent.length as usize];
-        self.file.read_at(extent.offset, &mut packed)?;
-        self.check(number, extent, &packed)?;
-        self.unpack(number, &packed)
+        self.unpacked(number, self.packed(number)?.unpack())
     }
 
-    /// Visits every bundle, in order.
+    /// A bundle's strands.
+    pub fn strands(&self, number: u32) -> Result<Vec<Strand>> {
+        self.unpacked(number, self.packed(number)?.strands())
+    }
+
+    pub(super) fn packed(&self, number: u32) -> Result<Packed> {
+        let extent = self.extents(number..number + 1)?[0];
+        let mut bytes = vec![0; extent.length as usize];
+        self.file.read_at(extent.offset, &mut bytes)?;
+        self.check(number, extent, &bytes)?;
+        self.open_bundle(number, bytes)
+    }
+
+    /// What was unpacked from a bundle, or the error if nothing was.
+    pub(super) fn unpacked<T>(&self, number: u32, content: Option<T>) -> Result<T> {
+        content.ok_or_else(|| self.file.damaged(format!("bundle {number} does not unpack")))
+    }
+
+    /// The numbers of a slice's bundles.
+    pub fn bundles_of(&self, slice: &Slice) -> Range<u32> {
+        let each = blocks_per_bundle(self.chunk.hand);
+        slice.blocks.start / each..slice.blocks.end.div_ceil(each)
+    }
+
+    /// Visits every bundle, in order, and so checks every byte.
     pub fn for_each_bundle(&self, visit: impl FnMut(Bundle) -> Result<()>) -> Result<()> {
+        self.description()?;
         self.for_each_unpacked(0..self.bundles, visit)
     }
 
@@ -124,12 +151,12 @@ impl ChunkReader {
         slice: &Slice,
         visit: impl FnMut(Bundle) -> Result<()>,
     ) -> Result<()> {
-        let each = blocks_per_bundle(self.chunk.hand);
-        self.for_each_unpacked(slice.blocks.start / each..slice.blocks.end.div_ceil(each), visit)
+        self.for_each_unpacked(self.bundles_of(slice), visit)
     }
 
     /// Checks every byte of the file without unpacking it, and gives its length.
     pub fn check_all(&self) -> Result<u64> {
+        self.description()?;
         let map = |offset, length| self.file.map(offset, length);
         self.for_each_packed(0..self.bundles, map, |_, _| Ok(())).map(|()| self.length)
     }
@@ -144,7 +171,9 @@ impl ChunkReader {
             let mut bytes = vec![0; length];
             self.file.read_at(offset, &mut bytes).map(|()| Box::new(bytes) as Mapped)
         };
-        self.for_each_packed(numbers, read, |number, packed| visit(self.unpack(number, packed)?))
+        self.for_each_packed(numbers, read, |number, bytes| {
+            visit(self.unpacked(number, self.open_bundle(number, bytes.to_vec())?.unpack())?)
+        })
     }
 
     fn for_each_packed(
@@ -201,8 +230,32 @@ impl ChunkReader {
         Ok(())
     }
 
-    fn unpack(&self, number: u32, packed: &[u8]) -> Result<Bundle> {
-        Bundle::unpack(self.variant, self.chunk, self.blocks, number, packed)
-            .ok_or_else(|| self.file.damaged(format!("bundle {number} does not unpack")))
+    fn open_bundle(&self, number: u32, bytes: Vec<u8>) -> Result<Packed> {
+        let span = Span::new(self.variant, self.chunk, self.blocks, number);
+        self.unpacked(number, Packed::new(span, self.code()?, bytes))
+    }
+
+    /// Format 1 has none.
+    fn code(&self) -> Result<Option<Arc<Code>>> {
+        let Some(hash) = self.place.code_hash else { return Ok(None) };
+        if self.code.get().is_none() {
+            let read = || {
+                let code = Code::described_by(&self.description()?);
+                code.ok_or_else(|| self.file.damaged("its code does not unpack"))
+            };
+            let code = Code::shared(hash, read)?;
+            self.code.get_or_init(|| code);
+        }
+        Ok(self.code.get().cloned())
+    }
+
+    fn description(&self) -> Result<Vec<u8>> {
+        let Place { code, code_hash, .. } = &self.place;
+        let mut bytes = vec![0; (code.end - code.start) as usize];
+        self.file.read_at(code.start, &mut bytes)?;
+        if code_hash.is_some_and(|hash| hash != Code::hash_of(&bytes)) {
+            return Err(self.file.damaged("its code fails its checksum"));
+        }
+        Ok(bytes)
     }
 }

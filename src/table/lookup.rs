@@ -1,48 +1,62 @@
-//! Finds values, keeping the bundles that it last unpacked.
+//! Finds values, keeping the strands that it last unpacked.
+
+use std::ops::Range;
 
 use lru::LruCache;
 
 use super::bundle::{Bundle, blocks_per_bundle};
+use super::packed::Packed;
 use super::{ChunkReader, Table};
 use crate::error::Result;
-use crate::index::{Address, Chunk, Hand};
+use crate::index::{Address, Chunk, Hand, Orders};
+use crate::kernel::strand::{STRAND_CELLS, Strand};
 use crate::rules::{Position, Value};
 
-/// More than a kept bundle takes beside its values: its cells' lanes, and its place in the cache.
-const BUNDLE_OVERHEAD: usize = 5632;
+/// More than a strand's place in the cache takes.
+const STRAND_OVERHEAD: usize = 192;
 
 /// One thread's way into a table, from [`Table::lookup`]. It keeps what it last unpacked, so
 /// related positions, such as those of one game, are much quicker than with [`Table::value`].
 pub struct Lookup<'a> {
     pub(super) table: &'a Table,
-    /// The bytes that the bundles may take, and those that they do.
+    /// The bytes that the strands may take, and those that they do.
     room: usize,
     used: usize,
-    bundles: LruCache<Key, Bundle>,
-    last_file: Option<(Chunk, ChunkReader)>,
-    blocks_per_bundle: [u32; Hand::COUNT],
+    strands: LruCache<Key, Strand>,
+    /// Each with its number.
+    last_file: Option<(u16, ChunkReader)>,
+    last_bundle: Option<(u32, Packed)>,
+    /// For each hand composition, the blocks in a bundle and the orders in a block.
+    shapes: [(u32, Range<usize>); Hand::COUNT],
 }
 
-/// The numbers of a chunk and of a bundle in it, in the high and the low half.
-type Key = u64;
+/// The numbers of a chunk, of a bundle in it and of a strand in that.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Key {
+    chunk: u16,
+    bundle: u32,
+    strand: u8,
+}
 
 /// A position's value, or where that is stored.
 enum Place {
     Decided(Value),
-    Stored { key: Key, address: Address, block: u32 },
+    Stored { key: Key, cell: u8, lane: u8 },
 }
 
 impl<'a> Lookup<'a> {
-    /// It takes at most `capacity` times [`Bundle::LARGEST`], and keeps one file open.
+    /// It keeps at most `capacity` times [`Bundle::LARGEST`], one bundle and one open file.
     pub(crate) fn new(table: &'a Table, capacity: usize) -> Lookup<'a> {
         Lookup {
             table,
             room: capacity.saturating_mul(Bundle::LARGEST),
             used: 0,
-            bundles: LruCache::unbounded(),
+            strands: LruCache::unbounded(),
             last_file: None,
-            blocks_per_bundle: std::array::from_fn(|hand| {
-                blocks_per_bundle(Hand::from_index(hand))
+            last_bundle: None,
+            shapes: std::array::from_fn(|hand| {
+                let hand = Hand::from_index(hand);
+                (blocks_per_bundle(hand), Orders::of_hand(hand))
             }),
         }
     }
@@ -55,38 +69,29 @@ impl<'a> Lookup<'a> {
 
     /// As [`Table::value`].
     pub fn value(&mut self, position: &Position) -> Result<Value> {
-        let (key, address, block) = match self.place(position)? {
-            Place::Decided(value) => return Ok(value),
-            Place::Stored { key, address, block } => (key, address, block),
-        };
-        if let Some(bundle) = self.bundles.get(&key) {
-            return Ok(bundle.value(block, address.order, address.lane));
+        match self.place(position)? {
+            Place::Decided(value) => Ok(value),
+            Place::Stored { key, cell, lane } => self.stored(key, cell, lane),
         }
-        while self.used + Bundle::LARGEST > self.room
-            && let Some((_, oldest)) = self.bundles.pop_lru()
-        {
-            self.used -= footprint(&oldest);
-        }
-        let bundle = self.read(address.chunk(), key as u32)?;
-        let value = bundle.value(block, address.order, address.lane);
-        self.used += footprint(&bundle);
-        self.bundles.put(key, bundle);
-        Ok(value)
     }
 
     /// The values of many positions, in their order. They are looked up in the table's order, so
     /// no part of it is unpacked twice.
     pub fn values(&mut self, positions: &[Position]) -> Result<Vec<Value>> {
-        let (mut values, mut stored) = (vec![Value::Draw; positions.len()], Vec::new());
-        for (number, position) in positions.iter().enumerate() {
-            match self.place(position)? {
-                Place::Decided(value) => values[number] = value,
-                Place::Stored { key, .. } => stored.push((key, number)),
+        let mut values = vec![Value::Draw; positions.len()];
+        let most = u32::MAX as usize;
+        for (positions, values) in positions.chunks(most).zip(values.chunks_mut(most)) {
+            let mut stored = Vec::new();
+            for (number, position) in (0u32..).zip(positions) {
+                match self.place(position)? {
+                    Place::Decided(value) => values[number as usize] = value,
+                    Place::Stored { key, cell, lane } => stored.push((key, number, cell, lane)),
+                }
             }
-        }
-        stored.sort_unstable();
-        for (_, number) in stored {
-            values[number] = self.value(&positions[number])?;
+            stored.sort_unstable_by_key(|&(key, ..)| key);
+            for (key, number, cell, lane) in stored {
+                values[number as usize] = self.stored(key, cell, lane)?;
+            }
         }
         Ok(values)
     }
@@ -102,18 +107,55 @@ impl<'a> Lookup<'a> {
         }
         let address = Address::of(position).expect("the rules decide a position without a lion");
         let (chunk, block) = (address.chunk(), address.block());
-        let number = block / self.blocks_per_bundle[chunk.hand.index()];
-        let key = (self.table.layout.chunk_number(chunk) as u64) << 32 | u64::from(number);
-        Ok(Place::Stored { key, address, block })
+        let (blocks, orders) = &self.shapes[chunk.hand.index()];
+        let cell = (block % blocks) as usize * orders.len() + address.order - orders.start;
+        let key = Key {
+            chunk: self.table.layout.chunk_number(chunk) as u16,
+            bundle: block / blocks,
+            strand: (cell / STRAND_CELLS) as u8,
+        };
+        Ok(Place::Stored { key, cell: (cell % STRAND_CELLS) as u8, lane: address.lane })
     }
 
-    fn read(&mut self, chunk: Chunk, number: u32) -> Result<Bundle> {
-        let kept = self.last_file.take().filter(|(open, _)| *open == chunk);
-        let file = kept.map_or_else(|| self.table.chunk(chunk), |(_, file)| Ok(file))?;
-        self.last_file.insert((chunk, file)).1.bundle(number)
+    #[inline(always)]
+    fn stored(&mut self, key: Key, cell: u8, lane: u8) -> Result<Value> {
+        let value = |strand: &Strand| Value::decided_at(strand.distance(cell.into(), lane));
+        match self.strands.get(&key) {
+            Some(strand) => Ok(value(strand)),
+            None => self.fetch(key).map(value),
+        }
+    }
+
+    fn fetch(&mut self, key: Key) -> Result<&Strand> {
+        let strand = self.read(key)?;
+        self.used += footprint(&strand);
+        while self.used > self.room
+            && let Some((_, oldest)) = self.strands.pop_lru()
+        {
+            self.used -= footprint(&oldest);
+        }
+        Ok(self.strands.get_or_insert(key, || strand))
+    }
+
+    fn read(&mut self, key: Key) -> Result<Strand> {
+        let (_, file) = match self.last_file.take().filter(|&(number, _)| number == key.chunk) {
+            Some(kept) => self.last_file.insert(kept),
+            None => {
+                self.last_bundle = None;
+                let number = usize::from(key.chunk);
+                let lions = self.table.layout.lion_pairs()[number / Hand::COUNT];
+                let chunk = Chunk { lions, hand: Hand::from_index(number % Hand::COUNT) };
+                self.last_file.insert((key.chunk, self.table.chunk(chunk)?))
+            }
+        };
+        let (_, bundle) = match self.last_bundle.take().filter(|&(it, _)| it == key.bundle) {
+            Some(kept) => self.last_bundle.insert(kept),
+            None => self.last_bundle.insert((key.bundle, file.packed(key.bundle)?)),
+        };
+        file.unpacked(key.bundle, bundle.strand(key.strand.into()))
     }
 }
 
-fn footprint(bundle: &Bundle) -> usize {
-    BUNDLE_OVERHEAD + size_of::<u16>() * bundle.distances().len()
+fn footprint(strand: &Strand) -> usize {
+    STRAND_OVERHEAD + strand.footprint()
 }

@@ -5,10 +5,15 @@ mod bundle;
 mod chunk_format;
 mod chunk_reader;
 mod chunk_writer;
+mod code;
+mod format_1;
 mod lookup;
 mod manifest;
 mod notes;
+mod packed;
 mod parity;
+#[allow(dead_code, reason = "the site is about to use it")]
+mod recode;
 mod replies;
 mod source;
 mod stats;
@@ -17,13 +22,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use analysis::{Line, LineEnd, Probe, RatedMove};
-pub(crate) use bundle::{Bundle, Packer, blocks_per_bundle, bundle_count};
+pub(crate) use bundle::{Bundle, blocks_per_bundle, bundle_count};
 pub(crate) use chunk_reader::{ChunkReader, variant_of_chunks};
-pub(crate) use chunk_writer::{ChunkWriter, StagedChunk};
+pub(crate) use chunk_writer::{ChunkWriter, PackedBundles, StagedChunk};
+pub(crate) use code::{Census, Code, is_sampled};
 pub use lookup::Lookup;
 pub(crate) use manifest::{ChunkCounts, Ledger, Manifest};
 pub(crate) use notes::{Notes, Outcome};
+pub(crate) use packed::Packer;
 pub(crate) use parity::Parity;
+#[allow(unused_imports, reason = "the site is about to use it")]
+pub(crate) use recode::{Recoded, Recoder};
 pub use replies::Replies;
 pub use source::Source;
 pub use stats::{Count, Stats};

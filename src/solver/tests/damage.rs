@@ -214,12 +214,13 @@ fn a_finished_run_that_the_parity_cannot_mend_is_solved_again() {
 #[test]
 fn a_chunk_from_an_earlier_fold_is_no_part_of_a_table() {
     let (disk, earlier) = (Mode::Table.finished(), files(&between_folds().0.dir()));
-    let finished = Mode::Table.reference();
-    let chunks = earlier.iter().filter(|(name, _)| name.starts_with("chunks"));
-    let (name, bytes) =
-        chunks.min_by_key(|(name, bytes)| bytes.len().abs_diff(finished[*name].len())).unwrap();
-    assert_eq!(bytes.len(), finished[name].len(), "its length would give it away");
-    disk.edit(&disk.dir().root().join(name), |content| content.clone_from(bytes));
+    let name = Path::new(CHUNK);
+    disk.edit(&disk.dir().root().join(name), |content| {
+        let length = content.len();
+        content.clone_from(&earlier[name]);
+        // Or its length would give it away.
+        content.resize(length, 0);
+    });
     assert!(check_table(&disk).unwrap_err().to_string().contains("plies up to"));
 }
 

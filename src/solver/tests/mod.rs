@@ -1,5 +1,6 @@
 //! Runs 3x3 under faults. Whatever happens on the way, the files must end up with the same bytes.
 
+mod chunk_files;
 mod damage;
 mod disk_budget;
 mod harm;

@@ -1,0 +1,72 @@
+//! The bytes of the chunk files.
+
+use std::path::Path;
+
+use rand::Rng;
+
+use super::harness::{Mode, rng};
+use crate::error::Error;
+use crate::storage::{Directory, Disk};
+use crate::table::{Bundle, Recoder, Table};
+
+fn bytes_of(dir: &Directory, path: &Path) -> Vec<u8> {
+    let file = dir.disk.require(path).unwrap();
+    let mut bytes = vec![0; file.len().unwrap() as usize];
+    file.read_at(0, &mut bytes).unwrap();
+    bytes
+}
+
+/// A change here is a change of the format, or of how codes are trained.
+#[test]
+fn they_are_the_same_on_every_platform() {
+    let files = Mode::Table.reference().iter();
+    let chunks = files.filter(|(path, _)| path.parent().is_some_and(|it| it.ends_with("chunks")));
+    let bytes: Vec<u8> = chunks.flat_map(|(_, bytes)| bytes).copied().collect();
+    assert_eq!((bytes.len(), crc32fast::hash(&bytes)), (945_718, 0xa2aac57b));
+}
+
+#[test]
+fn a_table_of_format_1_is_recoded_to_what_a_solve_writes() {
+    let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/format-1/finished");
+    let old = Table::open_in(Directory::new(Disk::real(false), &released)).unwrap();
+    let (recoder, solved) = (Recoder::new(&old).unwrap(), Mode::Table.finished().dir());
+    let mut lengths = Vec::new();
+    for chunk in old.layout.chunks() {
+        let bytes = recoder.chunk(chunk).unwrap().bytes;
+        assert!(bytes == bytes_of(&solved, &solved.chunk(chunk)), "{chunk}");
+        lengths.push(bytes.len() as u64);
+    }
+    assert!(recoder.manifest(lengths) == bytes_of(&solved, &solved.manifest()));
+}
+
+#[test]
+fn damage_anywhere_in_one_is_an_error_and_never_a_value() {
+    let (disk, mut rng) = (Mode::Table.finished(), rng());
+    let table = Table::open_in(disk.dir()).unwrap();
+    let (dir, chunks) = (&table.dir, table.layout.chunks().collect::<Vec<_>>());
+    for _ in 0..150 {
+        let chunk = chunks[rng.random_range(0..chunks.len())];
+        let mut stored = Vec::new();
+        let note = |bundle: Bundle| {
+            bundle.for_each(|address, value| stored.push((address, value)));
+            Ok(())
+        };
+        table.chunk(chunk).unwrap().for_each_bundle(note).unwrap();
+        let write = |bytes: &[u8]| disk.edit(&dir.chunk(chunk), |file| *file = bytes.to_vec());
+        let sound = bytes_of(dir, &dir.chunk(chunk));
+        let (mut bytes, at) = (sound.clone(), rng.random_range(0..sound.len()));
+        for byte in bytes[at..].iter_mut().take(1 << rng.random_range(0..8)) {
+            *byte ^= rng.random_range(1..=u8::MAX);
+        }
+        write(&bytes);
+        let is_refusal = |error| matches!(error, Error::Damaged { .. } | Error::NewerFormat { .. });
+        let scan = table.chunk(chunk).and_then(|file| file.for_each_bundle(|_| Ok(())));
+        assert!(scan.is_err_and(is_refusal), "{chunk} at {at}");
+        let mut lookup = table.lookup();
+        for (address, value) in stored.into_iter().step_by(41) {
+            let found = lookup.value(&address.position(table.board()));
+            assert!(found.map_or_else(is_refusal, |found| found == value), "{chunk} at {at}");
+        }
+        write(&sound);
+    }
+}

@@ -1,0 +1,280 @@
+//! Codes a strand with `constriction`'s range variant of asymmetric numeral systems.
+//!
+//! Four coders take turns on one stream of words, so that a processor can work on them at once.
+//! The words are moved here and not by the coders, whose branch for it would often be mispredicted.
+
+use std::borrow::Borrow;
+use std::convert::Infallible;
+use std::hint::select_unpredictable;
+use std::num::NonZeroU16;
+
+use constriction::backends::{ReadWords, WriteWords};
+use constriction::stream::model::{DecoderModel, EncoderModel, EntropyModel};
+use constriction::stream::stack::AnsCoder;
+use constriction::stream::{Decode, Encode};
+use constriction::{Stack, UnwrapInfallible};
+
+use super::Code;
+use crate::kernel::strand::{Sequence, Source, grade};
+
+const PRECISION: usize = 12;
+const SLOTS: usize = 1 << PRECISION;
+
+/// Takes the place of a grade that has no slots, which then follows as a plain byte.
+pub(super) const ESCAPE: u8 = 0;
+
+/// States of 32 bits, since older Intel processors divide those several times faster than 64.
+type Coder = AnsCoder<u16, u32, Tap>;
+
+/// The coders' states, from the one whose turn it is.
+type States = [u32; 4];
+
+/// Where encoding starts, and so where decoding must end.
+const LEAST_STATE: u32 = 1 << 16;
+
+/// More words than a strand can take: each value escaped, and of the longest distance.
+const MOST_WORDS: usize = 1 << 15;
+
+/// Gives a coder no words, and notes whether it has shed one.
+struct Tap(bool);
+
+impl WriteWords<u16> for Tap {
+    type WriteError = Infallible;
+
+    #[inline(always)]
+    fn write(&mut self, _: u16) -> Result<(), Infallible> {
+        self.0 = true;
+        Ok(())
+    }
+}
+
+impl ReadWords<u16, Stack> for Tap {
+    type ReadError = Infallible;
+
+    #[inline(always)]
+    fn read(&mut self) -> Result<Option<u16>, Infallible> {
+        Ok(None)
+    }
+}
+
+/// A symbol's first slot, and how many it has.
+type Share = (u16, NonZeroU16);
+
+const NO_SHARE: Share = (u16::MAX, NonZeroU16::MIN);
+
+/// How one level shares the slots out among the symbols.
+#[derive(Clone)]
+pub(super) struct Odds {
+    shares: [Share; 256],
+    symbols: [u8; SLOTS],
+}
+
+impl Odds {
+    /// Each symbol with a size gets a slot, and its part of the others. The first of the largest
+    /// gets what is left over. [`ESCAPE`] must have a size.
+    pub fn new(sizes: &[u64; 256]) -> Odds {
+        let spare = (SLOTS - sizes.iter().filter(|&&size| size > 0).count()) as u64;
+        let total: u64 = sizes.iter().sum();
+        let mut slots = sizes.map(|size| if size > 0 { 1 + size * spare / total } else { 0 });
+        let largest = (0..256).rev().max_by_key(|&symbol| sizes[symbol]).unwrap_or(0);
+        slots[largest] += SLOTS as u64 - slots.iter().sum::<u64>();
+        let (mut odds, mut first) = (Odds { shares: [NO_SHARE; _], symbols: [0; _] }, 0);
+        for (symbol, slots) in (0..=u8::MAX).zip(slots) {
+            let Some(count) = NonZeroU16::new(slots as u16) else { continue };
+            odds.shares[usize::from(symbol)] = (first, count);
+            odds.symbols[first.into()..][..count.get().into()].fill(symbol);
+            first += count.get();
+        }
+        odds
+    }
+}
+
+impl EntropyModel<PRECISION> for Odds {
+    type Symbol = u8;
+    type Probability = u16;
+}
+
+impl EncoderModel<PRECISION> for Odds {
+    #[inline(always)]
+    fn left_cumulative_and_probability(&self, symbol: impl Borrow<u8>) -> Option<Share> {
+        Some(self.shares[usize::from(*symbol.borrow())]).filter(|share| share.0 != NO_SHARE.0)
+    }
+}
+
+impl DecoderModel<PRECISION> for Odds {
+    #[inline(always)]
+    fn quantile_function(&self, slot: u16) -> (u8, u16, NonZeroU16) {
+        let symbol = self.symbols[usize::from(slot) % SLOTS];
+        let (first, count) = self.shares[usize::from(symbol)];
+        (symbol, first, count)
+    }
+}
+
+/// Even odds for every byte.
+struct Plain;
+
+impl Plain {
+    const EACH: NonZeroU16 = NonZeroU16::new(SLOTS as u16 / 256).unwrap();
+}
+
+impl EntropyModel<PRECISION> for Plain {
+    type Symbol = u8;
+    type Probability = u16;
+}
+
+impl EncoderModel<PRECISION> for Plain {
+    #[inline(always)]
+    fn left_cumulative_and_probability(&self, byte: impl Borrow<u8>) -> Option<Share> {
+        Some((u16::from(*byte.borrow()) * Plain::EACH.get(), Plain::EACH))
+    }
+}
+
+impl DecoderModel<PRECISION> for Plain {
+    #[inline(always)]
+    fn quantile_function(&self, slot: u16) -> (u8, u16, NonZeroU16) {
+        ((slot / Plain::EACH) as u8, slot - slot % Plain::EACH, Plain::EACH)
+    }
+}
+
+pub(super) struct Encoder<'a> {
+    code: &'a Code,
+    words: Box<[[u8; 2]; MOST_WORDS]>,
+}
+
+impl<'a> Encoder<'a> {
+    pub fn new(code: &'a Code) -> Encoder<'a> {
+        Encoder { code, words: vec![[0; 2]; MOST_WORDS].try_into().expect("it has that length") }
+    }
+
+    /// A strand without values takes no bytes.
+    pub fn append(
+        &mut self,
+        sequence: &Sequence,
+        far: impl DoubleEndedIterator<Item = u16>,
+        out: &mut Vec<u8>,
+    ) {
+        if sequence.grades().is_empty() {
+            return;
+        }
+        // The last symbol in is the first out.
+        let (code, words) = (self.code, &mut *self.words);
+        let mut stack = Pushing { states: [LEAST_STATE; _], words, next: MOST_WORDS - 1 };
+        for distance in far.rev() {
+            let excess = (distance - grade::FAR) / 2;
+            if excess >= u8::MAX.into() {
+                for byte in excess.to_be_bytes() {
+                    stack.push(byte, Plain);
+                }
+            }
+            stack.push(excess.min(u8::MAX.into()) as u8, Plain);
+        }
+        for (&context, &grade) in sequence.contexts().iter().zip(sequence.grades()).rev() {
+            if !stack.push(grade, code.odds(context)) {
+                std::hint::cold_path();
+                stack.push(grade, Plain);
+                stack.push(ESCAPE, code.odds(context));
+            }
+        }
+        let Pushing { states, next, .. } = stack;
+        out.extend(states.map(u32::to_le_bytes).as_flattened());
+        out.extend(self.words[next + 1..].as_flattened());
+    }
+}
+
+/// Fills the words from the last.
+struct Pushing<'a> {
+    states: States,
+    words: &'a mut [[u8; 2]; MOST_WORDS],
+    next: usize,
+}
+
+impl Pushing<'_> {
+    /// Does nothing, and says so, if the symbol has no slots.
+    #[inline(always)]
+    fn push<M>(&mut self, symbol: u8, odds: M) -> bool
+    where
+        M: EncoderModel<PRECISION, Symbol = u8, Probability = u16>,
+    {
+        let [a, b, c, state] = self.states;
+        let mut coder = Coder::from_raw_parts(Tap(false), state);
+        if coder.encode_symbol(symbol, odds).is_err() {
+            return false;
+        }
+        let (Tap(has_shed), new) = coder.into_raw_parts();
+        self.words[self.next % MOST_WORDS] = (state as u16).to_le_bytes();
+        self.next = self.next.wrapping_sub(has_shed.into());
+        self.states = [new, a, b, c];
+        true
+    }
+}
+
+/// Gives some value for any bytes. Only [`Decoder::has_ended_well`] says whether they were a strand.
+#[derive(Clone, Copy)]
+pub(super) struct Decoder<'a> {
+    code: &'a Code,
+    states: States,
+    words: &'a [[u8; 2]],
+    next: usize,
+    is_sound: bool,
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(code: &'a Code, bytes: &'a [u8]) -> Option<Decoder<'a>> {
+        let (states, words) = match bytes.split_first_chunk::<{ size_of::<States>() }>() {
+            Some((states, words)) => {
+                (bytemuck::cast::<_, States>(*states).map(u32::from_le), words)
+            }
+            None if bytes.is_empty() => ([LEAST_STATE; _], bytes),
+            None => return None,
+        };
+        let (words, odd_byte) = words.as_chunks();
+        let is_sound = odd_byte.is_empty() && states.iter().all(|&state| state >= LEAST_STATE);
+        is_sound.then_some(Decoder { code, states, words, next: 0, is_sound })
+    }
+
+    pub fn has_ended_well(&self) -> bool {
+        self.is_sound && self.next == self.words.len() && self.states == [LEAST_STATE; _]
+    }
+
+    #[inline(always)]
+    fn pop<M>(&mut self, odds: M) -> u8
+    where
+        M: DecoderModel<PRECISION, Symbol = u8, Probability = u16>,
+    {
+        let [state, a, b, c] = self.states;
+        let mut coder = Coder::from_raw_parts(Tap(false), state);
+        let symbol = coder.decode_symbol(odds).unwrap_infallible();
+        let state = coder.into_raw_parts().1;
+        let word = self.words.get(self.next).map_or(0, |&word| u16::from_le_bytes(word));
+        let is_low = state < LEAST_STATE;
+        self.next += usize::from(is_low);
+        self.states = [a, b, c, select_unpredictable(is_low, state << 16 | u32::from(word), state)];
+        symbol
+    }
+}
+
+impl Source for Decoder<'_> {
+    fn grades(&mut self, contexts: &[u8], grades: &mut [u8]) {
+        // A copy stays in registers.
+        let mut decoder = *self;
+        for (&context, grade) in contexts.iter().zip(grades) {
+            *grade = decoder.pop(decoder.code.odds(context));
+            if *grade == ESCAPE {
+                std::hint::cold_path();
+                *grade = decoder.pop(Plain);
+                self.is_sound &= *grade != ESCAPE;
+            }
+        }
+        (self.states, self.next) = (decoder.states, decoder.next);
+    }
+
+    fn far(&mut self, least: u16) -> u16 {
+        let excess = match self.pop(Plain) {
+            u8::MAX => u16::from_le_bytes([self.pop(Plain), self.pop(Plain)]),
+            excess => excess.into(),
+        };
+        let distance = excess.checked_mul(2).and_then(|excess| least.checked_add(excess));
+        self.is_sound &= distance.is_some();
+        distance.unwrap_or(least)
+    }
+}
