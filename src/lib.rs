@@ -77,6 +77,10 @@ pub mod encoding;
 
 pub mod notation;
 
+pub mod game;
+
+pub mod tsume;
+
 #[cfg(native)]
 pub mod query;
 
@@ -89,7 +93,9 @@ pub mod compare;
 #[cfg(native)]
 pub mod batch;
 
-pub mod game;
+pub mod diagram;
+
+pub mod puzzle;
 
 pub mod record;
 

@@ -6,6 +6,7 @@ mod engine;
 mod inspect;
 mod lookup;
 mod manual;
+mod problems;
 mod research;
 mod review;
 mod solve;
@@ -55,6 +56,8 @@ enum Command {
     #[command(flatten)]
     Lookup(lookup::Command),
     #[command(flatten)]
+    Problems(problems::Command),
+    #[command(flatten)]
     Research(research::Command),
     /// Rate every move of a game record, and say where the game was decided
     Review(review::Args),
@@ -73,6 +76,7 @@ impl Command {
             Command::Solve(command) => command.run(context, arguments),
             Command::Inspect(command) => command.run(context),
             Command::Lookup(command) => command.run(context),
+            Command::Problems(command) => command.run(context),
             Command::Research(command) => command.run(context),
             Command::Review(args) => args.run(context),
             Command::Engine(args) => args.run(context),

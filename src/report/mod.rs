@@ -10,6 +10,7 @@
 //! | `probe -`, and `probe` of an invalid code | [`Row`] |
 //! | `probe --partial`, and `probe` after `solve --no-table` | [`PartialReport`] |
 //! | `openings` | [`Openings`](crate::openings::Openings) |
+//! | `tsume`, `puzzles` | [`TsumeReport`](crate::tsume::TsumeReport), [`PuzzleReport`](crate::puzzle::PuzzleReport) |
 //! | `review` | [`review::Report`](crate::review::Report) |
 //! | `stats` | [`Overview`](crate::study::Overview) |
 //! | `find` | [`Found`](crate::query::Found), or a number with `--count` |
@@ -18,7 +19,7 @@
 //! | `encode`, `encodings` | [`Codes`](crate::encoding::Codes), [`Ladder`](crate::study::Ladder) |
 //! | `export --encoding` | [`ExportReport`](crate::encoding::ExportReport) |
 //! | `export --sample` | [`SampleRow`](crate::study::SampleRow), [`SampleReport`](crate::study::SampleReport) |
-//! | `completions`, `man` | [`Document`] |
+//! | `completions`, `man`, `probe --svg` | [`Document`] |
 //! | `serve` | [`Listening`] |
 //!
 //! ```

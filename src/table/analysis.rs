@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::{Lookup, Table};
 use crate::error::Result;
-use crate::rules::{Ending, Move, Position, Value};
+use crate::rules::{Ending, Move, Position, Rules, Value};
 
 /// Bundles to keep while following a line.
 const CACHED_BUNDLES: usize = 32;
@@ -86,6 +86,10 @@ impl Table {
 }
 
 impl Lookup<'_> {
+    pub(crate) fn rules(&self) -> Rules {
+        self.table.rules()
+    }
+
     /// As [`Table::probe`].
     pub fn probe(&mut self, position: &Position) -> Result<Probe> {
         let (value, rules) = (self.value(position)?, self.table.rules());

@@ -18,6 +18,7 @@ mod no_table;
 mod openings;
 mod outputs;
 mod partial;
+mod problems;
 mod progress;
 mod repair;
 mod reports;

@@ -66,13 +66,7 @@ impl Context {
 
     /// The table that answers positions of this board.
     pub fn table_for(&self, board: Board) -> anyhow::Result<Table> {
-        if let Some(chosen) = self.board.filter(|&chosen| chosen != board) {
-            let conflict =
-                format!("the position is on the {board} board, but --board says {chosen}");
-            return Err(Error::InvalidPosition(conflict).into());
-        }
-        let dir = self.dir_for(board)?;
-        self.check_rules(&dir)?;
+        let dir = self.checked_dir_for(board)?;
         let table = Table::open(&dir).map_err(|error| match error {
             Error::NoTable { .. } => anyhow::Error::new(error).context(LookingUp(board)),
             error => error.into(),
@@ -81,6 +75,21 @@ impl Context {
             held if held == board => Ok(table),
             held => Err(Error::WrongBoard { dir, held, wanted: board }.into()),
         }
+    }
+
+    /// The rules for a position of this board, where no table is needed.
+    pub fn rules_for(&self, board: Board) -> Result<Rules> {
+        Ok(rules_in(self.checked_dir_for(board)?)?.or(self.rules).unwrap_or_default())
+    }
+
+    fn checked_dir_for(&self, board: Board) -> Result<PathBuf> {
+        if let Some(chosen) = self.board.filter(|&chosen| chosen != board) {
+            let conflict =
+                format!("the position is on the {board} board, but --board says {chosen}");
+            return Err(Error::InvalidPosition(conflict));
+        }
+        let dir = self.dir_for(board)?;
+        self.check_rules(&dir).map(|()| dir)
     }
 
     /// Refuses a directory that holds other rules than `--rules` names.

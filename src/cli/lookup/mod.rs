@@ -1,7 +1,7 @@
 //! Commands that answer questions about a position.
 
 mod after;
-mod diagram;
+pub mod diagram;
 mod ending;
 mod line;
 mod openings;
@@ -11,6 +11,7 @@ mod stream;
 
 use clap::Subcommand;
 
+pub use self::after::AfterFlag;
 use crate::cli::common::Context;
 
 #[derive(Subcommand)]

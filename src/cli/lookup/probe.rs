@@ -1,9 +1,10 @@
 //! `dobutsu probe`.
 
+use dobutsu_solver::diagram::svg;
 use dobutsu_solver::notation::Notation;
 use dobutsu_solver::notation::text::padded;
-use dobutsu_solver::report::{PartialReport, PositionReport, Row};
-use dobutsu_solver::{Board, Error, LineEnd, Position};
+use dobutsu_solver::report::{Document, PartialReport, PositionReport, Row};
+use dobutsu_solver::{Board, Error, LineEnd, Position, board_in};
 use serde::Serialize;
 
 use super::after::AfterFlag;
@@ -40,6 +41,10 @@ pub struct Args {
     #[arg(long)]
     partial: bool,
 
+    /// Print only a diagram, as SVG. This needs no table
+    #[arg(long, conflicts_with_all = ["every_line", "partial"])]
+    svg: bool,
+
     #[command(flatten)]
     flag: NotationFlag,
 }
@@ -66,9 +71,10 @@ impl Args {
     fn answer(&self, context: &Context) -> anyhow::Result<()> {
         let hint = self.flag.notation;
         let position = match (self.position.as_deref(), self.encoding) {
-            (Some("-"), _) if self.after.after.is_some() => {
+            (Some("-"), _) if self.svg || self.after.after.is_some() => {
+                let flag = if self.svg { "--svg" } else { "--after" };
                 return Err(
-                    BadInput("--after takes one position, and `-` reads many".into()).into()
+                    BadInput(format!("{flag} takes one position, and `-` reads many")).into()
                 );
             }
             (Some("-"), encoding) => {
@@ -89,15 +95,37 @@ impl Args {
             }
             (Some(code), Some(encoding)) => {
                 match encoding.read(self.board_of_codes(context)?, code.trim())? {
+                    None if self.svg => {
+                        let invalid = format!("{} puts two pieces on one square", code.trim());
+                        return Err(BadInput(invalid).into());
+                    }
                     None => return show_invalid(context, code.trim().parse()?),
                     position => position,
                 }
             }
         };
+        if self.svg {
+            return self.draw(context, position);
+        }
         let holding = Holding::open(context, position.map(|it| it.board()), self.partial)?;
         let position = position.unwrap_or_else(|| Position::start(holding.board()));
         let position = self.after.play(holding.rules(), position, hint)?;
         show(context, &position, holding, hint.unwrap_or_default())
+    }
+
+    fn draw(&self, context: &Context, given: Option<Position>) -> anyhow::Result<()> {
+        let start = match given {
+            Some(position) => position,
+            None => Position::start(
+                board_in(context.dir()?)?.or(context.board).unwrap_or(Board::STANDARD),
+            ),
+        };
+        let (rules, hint) = (context.rules_for(start.board())?, self.flag.notation);
+        let picture = svg(rules, &self.after.play(rules, start, hint)?, hint.unwrap_or_default());
+        if context.json {
+            return print_json(&Document::from(picture));
+        }
+        print(|out| out.write_all(picture.as_bytes()))
     }
 
     /// The board that an encoding's codes are read for, since a code does not say.

@@ -6,7 +6,7 @@ mod encoding;
 mod export;
 mod filters;
 mod find;
-mod job;
+pub mod job;
 mod ladder;
 mod stats;
 mod study;
