@@ -103,6 +103,9 @@ pub enum Error {
     )]
     NewerFormat { path: PathBuf, version: u32 },
 
+    #[error("{0}; this is a fault of the program or the machine")]
+    Inconsistent(String),
+
     #[error("stopped on request")]
     Cancelled,
 }

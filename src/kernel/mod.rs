@@ -17,6 +17,7 @@ pub(crate) mod strand;
 mod sweep;
 mod threats;
 mod transitions;
+mod tsume;
 mod view;
 
 #[cfg(test)]
@@ -30,4 +31,5 @@ pub use simd::Kernel;
 pub(crate) use sweep::{Candidates, FindLosses, FindReached, FindWins, SliceIo};
 pub(crate) use threats::Threats;
 pub(crate) use transitions::Transitions;
+pub(crate) use tsume::{AfterLegalMoves, KeepThreatened};
 pub(crate) use view::{BuildView, View, ViewPart, ViewShape, Views};

@@ -49,13 +49,26 @@ pub(crate) struct Threats {
 
 impl Threats {
     #[inline(always)]
-    pub fn new(Variant { board, rules }: Variant, lions: Lions, occupied: u32) -> Threats {
-        let guarded = rules.targets(Piece { side: Side::Gote, kind: Kind::Lion }, lions.waiter);
-        let tries = rules.try_squares(board, Side::Sente, lions.mover) & !guarded;
+    pub fn new(variant: Variant, lions: Lions, occupied: u32) -> Threats {
+        Threats::by(Side::Sente, variant, lions, occupied)
+    }
+
+    /// With Gote, they are those that the waiting side would have if it were the mover.
+    #[inline(always)]
+    pub fn by(
+        side: Side,
+        Variant { board, rules }: Variant,
+        lions: Lions,
+        occupied: u32,
+    ) -> Threats {
+        let Lions { mover, waiter } = lions;
+        let (own, other) = if side == Side::Sente { (mover, waiter) } else { (waiter, mover) };
+        let guarded = rules.targets(Piece { side: side.opponent(), kind: Kind::Lion }, other);
+        let tries = rules.try_squares(board, side, own) & !guarded;
         Threats {
-            on_lion: watchers(rules, occupied, Side::Sente, lions.waiter),
+            on_lion: watchers(rules, occupied, side, other),
             on_tries: squares_in(tries)
-                .map(|square| watchers(rules, occupied, Side::Gote, square))
+                .map(|square| watchers(rules, occupied, side.opponent(), square))
                 .collect(),
         }
     }
@@ -75,13 +88,13 @@ impl Threats {
     }
 }
 
-/// The pieces of `side` that attack a square, and the mover's piece if it stands on it.
+/// The pieces of `side` that attack a square, and the other side's piece if it stands on it.
 #[inline(always)]
 fn watchers(rules: Rules, occupied: u32, side: Side, target: Square) -> Watchers {
     let pieces: &'static _ = &*PIECES;
     let watcher = |(place, square): (usize, Square)| {
         if square == target {
-            return Some((place, &pieces[Side::Sente as usize][ANY_KIND]));
+            return Some((place, &pieces[side.opponent() as usize][ANY_KIND]));
         }
         let bit = |&kind: &Kind| {
             usize::from(rules.reaches(Piece { side, kind }, square, target)) << kind as usize

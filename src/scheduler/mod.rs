@@ -7,6 +7,7 @@ mod budget;
 mod forward;
 mod loads;
 mod restore;
+mod tsume;
 mod waves;
 mod window;
 

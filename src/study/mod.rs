@@ -23,6 +23,7 @@ mod pieces;
 mod sample;
 mod studies;
 mod tally;
+mod tsume;
 mod worth;
 mod zugzwang;
 
@@ -36,5 +37,6 @@ pub use pieces::{Balance, Holding, Material, Pieces};
 pub use sample::{Columns, MoveValue, SampleReport, SampleRow, Sampler};
 pub use studies::{Studies, StudyReport};
 pub use tally::Tally;
+pub use tsume::{TsumeCount, TsumeCounter, TsumeCounts, TsumeExample};
 pub use worth::{PiecesReport, Scored, Trade};
 pub use zugzwang::Zugzwang;

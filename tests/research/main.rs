@@ -12,6 +12,8 @@ mod find;
 mod find_command;
 mod games;
 mod published;
+mod puzzles;
 mod read_back;
 mod samples;
 mod studies;
+mod tsume;

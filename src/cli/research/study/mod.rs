@@ -3,9 +3,12 @@
 mod describe;
 mod pieces;
 mod published;
+mod tsume;
 
 use clap::Subcommand;
-use dobutsu_solver::study::{BranchingReport, ChickDrops, PiecesReport, Studies};
+use dobutsu_solver::study::{
+    BranchingReport, ChickDrops, PiecesReport, Studies, StudyReport, TsumeCounter,
+};
 use serde::Serialize;
 
 use self::describe::Describe;
@@ -32,6 +35,8 @@ enum Study {
     Longest(Options),
     /// Each piece's mobility, and results by who owns which pieces
     Pieces(Options),
+    /// Mating problems by length, with examples of each that a plain search confirms
+    Tsume(Options),
 }
 
 #[derive(clap::Args)]
@@ -61,6 +66,7 @@ impl Args {
             Study::Pieces(options) => {
                 options.run(context, 10, |s, p| s.pieces(p).map(PiecesReport::from))
             }
+            Study::Tsume(options) => options.count_tsume(context),
         }
     }
 }
@@ -77,14 +83,29 @@ impl Options {
             let studies = Studies::within(table, examples, limits, |event| meter.event(event))?;
             Ok(studies.report(study(&studies, &mut |share| meter.show(share, "studying"))?))
         })?;
-        if context.json {
-            return print_json(&report);
-        }
-        print(|out| {
-            if !report.rules.is_normal() {
-                writeln!(out, "Under the rules {}:", report.rules)?;
-            }
-            report.found.describe(out)
-        })
+        show(context, &report)
     }
+
+    fn count_tsume(self, context: &Context) -> anyhow::Result<()> {
+        let (table, examples) = (context.table()?, self.examples.unwrap_or(10));
+        let report = job::run(self.resources, |limits, meter| {
+            let counter =
+                TsumeCounter::within(table, examples, limits, |event| meter.event(event))?;
+            Ok(counter
+                .count(|length, share| meter.show(share, &format!("tsume of length {length}")))?)
+        })?;
+        show(context, &report)
+    }
+}
+
+fn show<T: Describe + Serialize>(context: &Context, report: &StudyReport<T>) -> anyhow::Result<()> {
+    if context.json {
+        return print_json(&report);
+    }
+    print(|out| {
+        if !report.rules.is_normal() {
+            writeln!(out, "Under the rules {}:", report.rules)?;
+        }
+        report.found.describe(out)
+    })
 }
