@@ -1,6 +1,6 @@
 //! A block of cells being worked on.
 
-use std::ops::{BitAnd, Range};
+use std::ops::{BitAnd, Deref, Range};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -33,8 +33,19 @@ impl OrderSet {
         self.0.count_ones() as usize
     }
 
-    pub fn contains(self, order: usize) -> bool {
-        self.0 >> order & 1 == 1
+    /// How many of its members come before this order.
+    #[inline(always)]
+    pub fn count_below(self, order: usize) -> usize {
+        static BELOW: [u128; ORDER_LIMIT] = {
+            let mut below = [0; ORDER_LIMIT];
+            let mut order = 0;
+            while order < ORDER_LIMIT {
+                below[order] = (1 << order) - 1;
+                order += 1;
+            }
+            below
+        };
+        OrderSet(self.0 & BELOW[order % ORDER_LIMIT]).len()
     }
 
     /// Adds or removes an order if `condition` holds, without a branch.
@@ -97,6 +108,52 @@ impl Iterator for Members {
     }
 }
 
+/// Some of a block's orders as a list, which is quicker to walk than a set.
+pub(super) struct OrderList {
+    orders: [u8; ORDER_LIMIT],
+    length: usize,
+}
+
+impl OrderList {
+    #[inline(always)]
+    pub fn of(set: OrderSet) -> OrderList {
+        let mut list = OrderList { orders: [0; ORDER_LIMIT], length: set.len() };
+        for (place, order) in list.orders.iter_mut().zip(set) {
+            *place = order as u8;
+        }
+        list
+    }
+
+    #[inline(always)]
+    pub fn to_set(&self) -> OrderSet {
+        let mut set = OrderSet::EMPTY;
+        self.iter().for_each(|&order| set.toggle_if(order.into(), true));
+        set
+    }
+
+    /// Drops the orders whose cell is empty.
+    #[inline(always)]
+    pub fn prune<S: Simd>(&mut self, simd: S, block: &Block) {
+        let mut kept = 0;
+        for place in 0..self.length {
+            let order = self.orders[place % ORDER_LIMIT];
+            self.orders[kept % ORDER_LIMIT] = order;
+            let cell = &block.cells[usize::from(order) % ORDER_LIMIT];
+            kept += usize::from(!simd.is_empty(simd.load(cell)));
+        }
+        self.length = kept;
+    }
+}
+
+impl Deref for OrderList {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        &self.orders[..self.length]
+    }
+}
+
 /// A set of positions within one block. Cells outside `present` are empty, whatever they hold.
 pub(super) struct Block {
     pub present: OrderSet,
@@ -116,19 +173,23 @@ impl Block {
         self.present.toggle_if(order, simd.is_empty(bits));
     }
 
-    /// Takes the empty cells out of `present`.
+    /// Makes the first so many cells those that are present, all empty.
     #[inline(always)]
-    pub fn prune<S: Simd>(&mut self, simd: S) {
-        for order in self.present {
-            self.present.toggle_if(order, simd.is_empty(simd.load(&self.cells[order])));
-        }
+    pub fn clear(&mut self, orders: usize) {
+        self.present = OrderSet::of(0..orders);
+        self.cells[..orders].fill(Cell::EMPTY);
     }
 
-    /// Makes these the cells that are present, all empty.
+    /// Makes those of the first so many cells present that are not empty.
     #[inline(always)]
-    pub fn clear(&mut self, orders: OrderSet) {
-        self.present = OrderSet::EMPTY;
-        self.widen(orders);
+    pub fn prune_first<S: Simd>(&mut self, simd: S, orders: usize) {
+        let mut words = [0; 2];
+        for (word, cells) in words.iter_mut().zip(self.cells[..orders].chunks(64)) {
+            for cell in cells.iter().rev() {
+                *word = 2 * *word + u64::from(!simd.is_empty(simd.load(cell)));
+            }
+        }
+        self.present = OrderSet(u128::from(words[1]) << 64 | u128::from(words[0]));
     }
 
     /// Makes these cells present, as empty ones where they were not.
@@ -141,19 +202,22 @@ impl Block {
     }
 
     #[inline(always)]
-    pub fn intersect<S: Simd>(&mut self, simd: S, other: &Block) {
-        self.present = self.present & other.present;
-        for order in self.present {
-            let both = simd.and(simd.load(&self.cells[order]), simd.load(&other.cells[order]));
-            self.shrink(simd, order, both);
+    pub fn unite<S: Simd>(&mut self, simd: S, other: &Block) {
+        self.widen(other.present);
+        for order in other.present {
+            let either = simd.or(simd.load(&self.cells[order]), simd.load(&other.cells[order]));
+            self.cells[order] = simd.store(either);
         }
     }
 
     #[inline(always)]
     pub fn subtract<S: Simd>(&mut self, simd: S, other: &Block) {
-        for order in self.present & other.present {
+        let mut present = self.present;
+        for order in present & other.present {
             let rest = simd.without(simd.load(&self.cells[order]), simd.load(&other.cells[order]));
-            self.shrink(simd, order, rest);
+            self.cells[order] = simd.store(rest);
+            present.toggle_if(order, simd.is_empty(rest));
         }
+        self.present = present;
     }
 }

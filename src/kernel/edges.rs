@@ -58,44 +58,39 @@ pub(crate) struct Source {
 
 /// All moves of one shape between the block in work and a block of a source.
 #[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 pub(super) struct Edge {
     pub block: u32,
     pub shape: u16,
     pub slot: u8,
 }
 
-/// A block's edges, in two lists by whether they capture.
-pub(super) struct Edges {
-    lists: [[Edge; EDGE_LIMIT]; 2],
-    lengths: [usize; 2],
-}
+/// Room for a block's edges.
+pub(super) struct Edges([Edge; EDGE_LIMIT]);
 
 impl Edges {
     #[inline(always)]
     pub fn new() -> Edges {
-        Edges { lists: [[Edge::default(); EDGE_LIMIT]; 2], lengths: [0; 2] }
+        Edges([Edge::default(); EDGE_LIMIT])
+    }
+}
+
+/// The edges so far. It is apart from [`Edges`], so that the length can stay in a register.
+struct EdgeList<'a> {
+    room: &'a mut Edges,
+    length: usize,
+}
+
+impl<'a> EdgeList<'a> {
+    #[inline(always)]
+    fn push(&mut self, edge: Edge) {
+        self.room.0[self.length % EDGE_LIMIT] = edge;
+        self.length += 1;
     }
 
     #[inline(always)]
-    pub fn quiet(&self) -> &[Edge] {
-        self.list(false)
-    }
-
-    #[inline(always)]
-    pub fn captures(&self) -> &[Edge] {
-        self.list(true)
-    }
-
-    #[inline(always)]
-    fn list(&self, captures: bool) -> &[Edge] {
-        &self.lists[usize::from(captures)][..self.lengths[usize::from(captures)]]
-    }
-
-    #[inline(always)]
-    fn push(&mut self, edge: Edge, captures: bool) {
-        let list = usize::from(captures);
-        self.lists[list][self.lengths[list] % EDGE_LIMIT] = edge;
-        self.lengths[list] += 1;
+    fn finish(self) -> &'a [Edge] {
+        &self.room.0[..self.length]
     }
 }
 
@@ -204,8 +199,8 @@ impl Neighbourhood {
 
     /// The moves out of a block.
     #[inline(always)]
-    pub(super) fn successors(&self, occupied: u32, edges: &mut Edges) {
-        edges.lengths = [0; 2];
+    pub(super) fn successors<'a>(&self, occupied: u32, room: &'a mut Edges) -> &'a [Edge] {
+        let mut edges = EdgeList { room, length: 0 };
         let (pieces, ways) = (self.pieces, &self.transitions.ways);
         let shape = |actor, to: Square| Shape {
             pieces,
@@ -215,35 +210,48 @@ impl Neighbourhood {
         };
         for frame in &self.lion_steps {
             let shape = shape(Actor::Lion, frame.lion);
-            self.add(edges, frame, shape, frame.set(occupied), Size::after_step(shape.captures));
+            self.add(
+                &mut edges,
+                frame,
+                shape,
+                frame.set(occupied),
+                Size::after_step(shape.captures),
+            );
         }
-        let Some(home) = &self.home else { return };
+        let Some(home) = &self.home else { return edges.finish() };
         let set = home.set(occupied);
         for (place, from) in squares_in(occupied).enumerate() {
             for to in squares_in(ways.targets[from.index()] & self.free) {
                 let shape = shape(ways.step(place, from, to), to);
                 let after = set & !home.bit(from) | home.bit(to);
-                self.add(edges, home, shape, after, Size::after_step(shape.captures));
+                self.add(&mut edges, home, shape, after, Size::after_step(shape.captures));
             }
         }
         if pieces < MAX_PIECES {
             for to in squares_in(ways.drop_squares & self.free & !occupied) {
-                self.add(edges, home, shape(ways.drop(to), to), set | home.bit(to), Size::OneMore);
+                self.add(
+                    &mut edges,
+                    home,
+                    shape(ways.drop(to), to),
+                    set | home.bit(to),
+                    Size::OneMore,
+                );
             }
         }
+        edges.finish()
     }
 
     /// The moves into a block.
     #[inline(always)]
-    pub(super) fn predecessors(&self, occupied: u32, edges: &mut Edges) {
-        edges.lengths = [0; 2];
+    pub(super) fn predecessors<'a>(&self, occupied: u32, room: &'a mut Edges) -> &'a [Edge] {
+        let mut edges = EdgeList { room, length: 0 };
         let ways = &self.transitions.ways;
         let mut add = |frame: &Frame, before: u32, actor, to: Square, size| {
             let pieces = before.count_ones() as usize;
             let shape =
                 Shape { pieces, actor, below: below(before, to), captures: size == Size::OneMore };
             if pieces <= MAX_PIECES {
-                self.add(edges, frame, shape, frame.set(before), size);
+                self.add(&mut edges, frame, shape, frame.set(before), size);
             }
         };
         // Each step was either quiet, or a capture of a piece that stood on its target.
@@ -253,7 +261,7 @@ impl Neighbourhood {
                 add(frame, occupied | victim, Actor::Lion, self.lions.mover, size);
             }
         }
-        let Some(home) = &self.home else { return };
+        let Some(home) = &self.home else { return edges.finish() };
         for to in squares_in(occupied) {
             let others = occupied & !to.bit();
             if ways.drop_squares & to.bit() != 0 {
@@ -266,14 +274,15 @@ impl Neighbourhood {
                 }
             }
         }
+        edges.finish()
     }
 
     /// Adds an edge to the far block with this set of squares.
     #[inline(always)]
-    fn add(&self, edges: &mut Edges, frame: &Frame, shape: Shape, set: u32, size: Size) {
+    fn add(&self, edges: &mut EdgeList, frame: &Frame, shape: Shape, set: u32, size: Size) {
         let block = self.sets.number(set, self.pieces + size as usize - 1);
         let slot = (frame.slot + size as usize) as u8;
-        edges.push(Edge { block, shape: shape.number(), slot }, shape.captures);
+        edges.push(Edge { block, shape: shape.number(), slot });
     }
 }
 

@@ -19,10 +19,11 @@ use super::simd::{Simd, WordChoice};
 use crate::index::{Cell, Label, Swaps};
 use crate::rules::Kind;
 
-/// Terms that a move without a capture needs: its piece keeps its label or changes it.
-pub(super) const QUIET_TERMS: usize = 2;
-/// Terms that a capture needs: the victim may change its label too.
-pub(super) const CAPTURE_TERMS: usize = 4;
+/// A moved piece keeps its label or changes it, and so does a victim.
+pub(super) const MOST_TERMS: usize = 4;
+
+/// More than the operations of any rules.
+pub(super) const OP_LIMIT: usize = 512;
 
 /// Which forms of a piece can make a move, and whether it ends as a hen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,60 +71,118 @@ impl LaneMove {
         }
         Some(self.swaps.relabel(lane))
     }
+}
 
-    /// Groups the lanes by how far they travel within their word.
-    pub fn compile(self) -> LaneOp {
-        let mut words = [0; 4];
-        let mut shifts = [0; CAPTURE_TERMS];
-        let mut masks = [Cell::EMPTY; CAPTURE_TERMS];
-        let mut terms = 0;
-        for (before, after) in (0..=u8::MAX).filter_map(|lane| Some((lane, self.follow(lane)?))) {
+/// Every [`LaneOp`] of a game, by number. Each field is an array of its own with 32 bytes to an
+/// entry, so that one offset finds them all, and an operation's unused terms stay out of the cache.
+pub(super) struct LaneOps {
+    words: [WordChoice; OP_LIMIT],
+    shifts: [[u64; MOST_TERMS]; OP_LIMIT],
+    masks: [[Cell; OP_LIMIT]; MOST_TERMS],
+    is_long: [bool; OP_LIMIT],
+    count: usize,
+}
+
+impl LaneOps {
+    /// With operation 0 alone, which stands for no move.
+    pub fn new() -> Box<LaneOps> {
+        Box::new(LaneOps {
+            words: [WordChoice::new([0; 4]); OP_LIMIT],
+            shifts: [[0; MOST_TERMS]; OP_LIMIT],
+            masks: [[Cell::EMPTY; OP_LIMIT]; MOST_TERMS],
+            is_long: [false; OP_LIMIT],
+            count: 1,
+        })
+    }
+
+    /// Groups a move's lanes by how far they travel within their word. Gives the operation's number.
+    pub fn add(&mut self, mv: LaneMove) -> usize {
+        let (number, mut words, mut terms) = (self.count, [0, 1, 2, 3], 0);
+        assert!(number < OP_LIMIT, "a link has no room for so many operations");
+        let shifts = &mut self.shifts[number];
+        for (before, after) in (0..=u8::MAX).filter_map(|lane| Some((lane, mv.follow(lane)?))) {
             words[usize::from(before / 64)] = usize::from(after / 64);
             let shift = u64::from(before.wrapping_sub(after) % 64);
             let term = shifts[..terms].iter().position(|&t| t == shift).unwrap_or(terms);
             terms = terms.max(term + 1);
             shifts[term] = shift;
-            masks[term].insert(before);
+            self.masks[term][number].insert(before);
         }
-        debug_assert!(self.victim.is_some() || terms <= QUIET_TERMS);
-        LaneOp { words: WordChoice::new(words), shifts, masks }
+        (self.words[number], self.is_long[number]) = (WordChoice::new(words), terms > 2);
+        self.count += 1;
+        number
+    }
+
+    #[inline(always)]
+    pub fn get(&self, number: usize) -> LaneOp<'_> {
+        LaneOp { all: self, number: number % OP_LIMIT }
     }
 }
 
 /// A [`LaneMove`] for all lanes at once: a choice of words, then a few masked rotations.
 #[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub(super) struct LaneOp {
-    words: WordChoice,
-    shifts: [u64; CAPTURE_TERMS],
-    masks: [Cell; CAPTURE_TERMS],
+pub(super) struct LaneOp<'a> {
+    all: &'a LaneOps,
+    number: usize,
 }
 
-impl LaneOp {
+impl LaneOp<'_> {
+    /// The terms that it must be run with. That is none if no lane travels: the mask is then all.
+    pub fn terms(self) -> usize {
+        let terms = (0..MOST_TERMS).filter(|&term| *self.mask(term) != Cell::EMPTY).count();
+        let keeps_words = self.all.words[self.number] == WordChoice::new([0, 1, 2, 3]);
+        if terms == 1 && keeps_words && self.shift(0) == 0 { 0 } else { terms }
+    }
+
+    /// Whether it has more than two terms.
+    #[inline(always)]
+    pub fn is_long(self) -> bool {
+        self.all.is_long[self.number]
+    }
+
     /// The lanes from which the move leads into `after`.
     #[inline(always)]
-    pub fn back<S: Simd, const TERMS: usize>(&self, simd: S, after: &Cell) -> S::Bits {
-        let after = simd.choose_words(simd.load(after), &self.words);
-        let mut before = simd.load(&Cell::EMPTY);
-        for term in 0..TERMS {
-            let moved = simd.rotate(after, self.shifts[term]);
-            before = simd.or(before, simd.and(moved, simd.load(&self.masks[term])));
+    pub fn back<S: Simd, const TERMS: usize>(self, simd: S, after: &Cell) -> S::Bits {
+        if TERMS == 0 {
+            return simd.and(simd.load(after), simd.load(self.mask(0)));
+        }
+        let after = simd.choose_words(simd.load(after), &self.all.words[self.number]);
+        // The first term has the lowest lane, which no move raises, so its lanes do not wrap round.
+        let mut before = simd.and(simd.shift_left(after, self.shift(0)), simd.load(self.mask(0)));
+        for term in 1..TERMS {
+            let moved = simd.rotate(after, self.shift(term));
+            before = simd.or(before, simd.and(moved, simd.load(self.mask(term))));
         }
         before
     }
 
     /// Adds to `after` the lanes into which the move leads from `before`.
     #[inline(always)]
-    pub fn onward<S: Simd, const TERMS: usize>(&self, simd: S, before: &Cell, after: &mut Cell) {
-        let mut moved = simd.load(&Cell::EMPTY);
-        for term in 0..TERMS {
-            let movers = simd.and(simd.load(before), simd.load(&self.masks[term]));
-            moved = simd.or(moved, simd.rotate(movers, (64 - self.shifts[term]) % 64));
+    pub fn onward<S: Simd, const TERMS: usize>(self, simd: S, before: &Cell, after: &mut Cell) {
+        let movers = simd.and(simd.load(before), simd.load(self.mask(0)));
+        if TERMS == 0 {
+            *after = simd.store(simd.or(simd.load(after), movers));
+            return;
+        }
+        let mut moved = simd.shift_right(movers, self.shift(0));
+        for term in 1..TERMS {
+            let movers = simd.and(simd.load(before), simd.load(self.mask(term)));
+            moved = simd.or(moved, simd.rotate(movers, (64 - self.shift(term)) % 64));
         }
         // Words can merge, as when a chick and a hen are both captured as a chick.
         for (place, word) in simd.store(moved).0.into_iter().enumerate() {
-            after.0[self.words.word(place)] |= word;
+            after.0[self.all.words[self.number].word(place)] |= word;
         }
+    }
+
+    #[inline(always)]
+    fn shift(self, term: usize) -> u64 {
+        self.all.shifts[self.number][term]
+    }
+
+    #[inline(always)]
+    fn mask(&self, term: usize) -> &Cell {
+        &self.all.masks[term][self.number]
     }
 }
 
@@ -148,12 +207,12 @@ impl Relabelling {
     }
 
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, simd: S, cell: &Cell) -> S::Bits {
-        let mut bits = simd.choose_words(simd.load(cell), &self.words);
+    pub fn apply<S: Simd>(&self, simd: S, bits: S::Bits) -> S::Bits {
+        let mut bits = simd.choose_words(bits, &self.words);
         for (lower, distance) in self.lower.iter().zip([1, 4, 16]) {
             let differ =
-                simd.and(simd.xor(bits, simd.rotate(bits, 64 - distance)), simd.load(lower));
-            bits = simd.xor(bits, simd.or(differ, simd.rotate(differ, distance)));
+                simd.and(simd.xor(bits, simd.shift_right(bits, distance)), simd.load(lower));
+            bits = simd.xor(bits, simd.or(differ, simd.shift_left(differ, distance)));
         }
         bits
     }
@@ -170,8 +229,10 @@ mod tests {
         let mv = LaneMove { piece: Some(giraffe), gait: Gait::PLAIN, victim: Some(chick), swaps };
         let after = [0b00_000010, 0b10_001011, 0b11_100010].map(|lane| mv.follow(lane));
         assert_eq!(after, [0b00_000000, 0b00_001001, 0b01_100000].map(Some));
-        let op = mv.compile();
-        assert_eq!((op.words, op.shifts[0]), (WordChoice::new([0, 1, 0, 1]), 2));
-        assert_eq!(op.masks[..2], [Cell::of(|lane| lane & 0b110 == 0b010), Cell::EMPTY]);
+        let mut ops = LaneOps::new();
+        let number = ops.add(mv);
+        let op = ops.get(number);
+        assert_eq!((ops.words[number], op.shift(0)), (WordChoice::new([0, 1, 0, 1]), 2));
+        assert_eq!((*op.mask(0), op.terms()), (Cell::of(|lane| lane & 0b110 == 0b010), 1));
     }
 }

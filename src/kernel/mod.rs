@@ -3,6 +3,7 @@
 //! Its jobs take and give byte slices, so it knows nothing of files, budgets or threads.
 
 mod block;
+mod build_view;
 mod edges;
 mod history;
 mod lane_op;
@@ -23,6 +24,7 @@ mod view;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub(crate) use build_view::BuildView;
 pub(crate) use edges::{Direction, Neighbourhood};
 pub(crate) use history::{Reopen, Start};
 pub(crate) use parcel::{Written, largest_parcel, packed_length, parcel_room};
@@ -32,4 +34,4 @@ pub(crate) use sweep::{Candidates, FindLosses, FindReached, FindWins, SliceIo};
 pub(crate) use threats::Threats;
 pub(crate) use transitions::Transitions;
 pub(crate) use tsume::{AfterLegalMoves, KeepThreatened};
-pub(crate) use view::{BuildView, View, ViewPart, ViewShape, Views};
+pub(crate) use view::{View, ViewPart, ViewShape, Views};

@@ -1,21 +1,27 @@
 //! Applies a block's edges to its cells: the solver's inner loops.
 //!
-//! Each loop first lists the pairs of cells that a move joins, asking for the far cell to be
-//! fetched, and then runs the list. The listing has the unpredictable branches and the running has
-//! the cache misses, so neither waits for the other.
+//! Where most cells at both ends of an edge count, every move of its shape is applied in turn.
+//! Otherwise the pairs of cells that a move joins are first listed, from the end that has few,
+//! asking for the far cell to be fetched, and then the list is run. The listing has the
+//! unpredictable branches and the running has the cache misses, so neither waits for the other.
 
-use super::block::{Block, OrderSet};
-use super::edges::{EDGE_LIMIT, Edge, Edges};
-use super::lane_op::{CAPTURE_TERMS, QUIET_TERMS};
+use super::block::{Block, ORDER_LIMIT, OrderList, OrderSet};
+use super::edges::{EDGE_LIMIT, Edge};
+use super::lane_op::{LaneOp, MOST_TERMS};
 use super::simd::Simd;
-use super::transitions::{Fan, Link, Transitions};
-use super::view::{ViewBlock, Views};
+use super::transitions::{Fan, Joint, Link, Transitions};
+use super::view::{Head, ViewBlock, Views};
 use crate::index::{Cell, MAX_ORDERS};
 
 const LIST: usize = 1024;
 
 /// The list is run when one more edge, with its three fans, might not fit.
 const LIST_FULL: usize = LIST - 3 * MAX_ORDERS;
+
+/// Below this share of a block's cells, listing their moves is cheaper than applying every move.
+const FEW_PERCENT: usize = 40;
+
+const EDGES_BETWEEN_PRUNINGS: usize = 8;
 
 /// A cell of a view, an order of the block in work, and the lane operation between them.
 #[derive(Clone, Copy)]
@@ -27,9 +33,10 @@ struct Pair<'a> {
 pub(super) struct Moves<'a, S> {
     simd: S,
     tables: &'a Transitions,
+    /// The cells of a block in work.
+    orders: usize,
     pairs: [Pair<'a>; LIST],
-    /// Each with the shape of the moves that lead there.
-    far_blocks: [(ViewBlock<'a>, u16); EDGE_LIMIT],
+    far_blocks: [(Edge, Head); EDGE_LIMIT],
 }
 
 /// What to do with each pair.
@@ -43,65 +50,106 @@ enum Action {
     AddSuccessors,
 }
 
+impl Action {
+    #[inline(always)]
+    fn apply<S: Simd, const TERMS: usize>(self, simd: S, op: LaneOp, far: &Cell, near: &mut Cell) {
+        match self {
+            Action::AddPredecessors => {
+                *near = simd.store(simd.or(simd.load(near), op.back::<S, TERMS>(simd, far)))
+            }
+            Action::RemovePredecessors => {
+                *near = simd.store(simd.without(simd.load(near), op.back::<S, TERMS>(simd, far)))
+            }
+            Action::AddSuccessors => op.onward::<S, TERMS>(simd, far, near),
+        }
+    }
+}
+
 impl<'a, S: Simd> Moves<'a, S> {
     #[inline(always)]
-    pub fn new(simd: S, tables: &'a Transitions) -> Self {
-        let pairs = [Pair { far: &Cell::EMPTY, near: Link::default() }; LIST];
-        Moves { simd, tables, pairs, far_blocks: [(ViewBlock::EMPTY, 0); EDGE_LIMIT] }
+    pub fn new(simd: S, tables: &'a Transitions, orders: usize) -> Self {
+        let pairs = [Pair { far: &Cell::EMPTY, near: Link::NONE }; LIST];
+        Moves { simd, tables, orders, pairs, far_blocks: [Default::default(); EDGE_LIMIT] }
     }
 
-    /// Adds the positions with a move into the frontier, to the cells that are present.
+    /// Makes `block` the positions with a move into the frontier.
     #[inline(always)]
-    pub fn add_predecessors(&mut self, edges: &Edges, frontier: &Views<'a>, block: &mut Block) {
-        self.apply::<QUIET_TERMS>(Action::AddPredecessors, edges.quiet(), frontier, block);
-        self.apply::<CAPTURE_TERMS>(Action::AddPredecessors, edges.captures(), frontier, block);
+    pub fn predecessors(&mut self, edges: &[Edge], frontier: &Views<'a>, block: &mut Block) {
+        self.gather(Action::AddPredecessors, edges, frontier, block);
     }
 
-    /// Takes out the positions with a move to an open one.
+    /// Makes `block` the positions into which the frontier has a move.
     #[inline(always)]
-    pub fn remove_escapes(&mut self, edges: &Edges, open: &Views<'a>, block: &mut Block) {
-        self.apply::<QUIET_TERMS>(Action::RemovePredecessors, edges.quiet(), open, block);
-        self.apply::<CAPTURE_TERMS>(Action::RemovePredecessors, edges.captures(), open, block);
-    }
-
-    /// Adds the positions into which the frontier has a move, to the cells that are present.
-    #[inline(always)]
-    pub fn add_successors(&mut self, edges: &Edges, frontier: &Views<'a>, block: &mut Block) {
-        self.apply::<QUIET_TERMS>(Action::AddSuccessors, edges.quiet(), frontier, block);
-        self.apply::<CAPTURE_TERMS>(Action::AddSuccessors, edges.captures(), frontier, block);
+    pub fn successors(&mut self, edges: &[Edge], frontier: &Views<'a>, block: &mut Block) {
+        self.gather(Action::AddSuccessors, edges, frontier, block);
     }
 
     #[inline(always)]
-    fn apply<const TERMS: usize>(
-        &mut self,
-        action: Action,
-        edges: &[Edge],
-        views: &Views<'a>,
-        block: &mut Block,
-    ) {
-        if block.present.is_empty() {
+    fn gather(&mut self, action: Action, edges: &[Edge], views: &Views<'a>, block: &mut Block) {
+        let (count, mut listed) = (self.list_far_blocks(edges, views), 0);
+        if count == 0 {
+            block.present = OrderSet::EMPTY;
             return;
         }
-        let mut listed = 0;
-        for index in 0..self.list_far_blocks(edges, views) {
-            let (far, shape) = self.far_blocks[index % EDGE_LIMIT];
-            let tables = self.tables;
-            listed = match action {
-                Action::AddPredecessors => {
-                    self.list_from_far(listed, far, tables.by_order_after(shape))
+        block.clear(self.orders);
+        for index in 0..count {
+            let (edge, head) = self.far_blocks[index % EDGE_LIMIT];
+            match views.of(edge).block(head) {
+                ViewBlock::Dense(far) => self.run_all(action, edge.shape, far, block),
+                ViewBlock::Sparse { orders, cells } => {
+                    let fans = match action {
+                        Action::AddSuccessors => self.tables.by_order_before(edge.shape),
+                        _ => self.tables.by_order_after(edge.shape),
+                    };
+                    listed = self.list_from_far(listed, orders, cells, fans);
                 }
-                Action::AddSuccessors => {
-                    self.list_from_far(listed, far, tables.by_order_before(shape))
-                }
-                Action::RemovePredecessors => {
-                    self.list_from_near(listed, far, tables.by_order_before(shape), block.present)
-                }
-            };
+            }
             if listed > LIST_FULL {
-                self.run::<TERMS>(action, std::mem::take(&mut listed), block);
+                self.run(action, std::mem::take(&mut listed), block);
             }
         }
-        self.run::<TERMS>(action, listed, block);
+        self.run(action, listed, block);
+        block.prune_first(self.simd, self.orders);
+    }
+
+    /// Takes out the positions with a move to an open one. Cells that run out of positions are
+    /// dropped along the way, and cost nothing more.
+    #[inline(always)]
+    pub fn remove_escapes(&mut self, edges: &[Edge], open: &Views<'a>, block: &mut Block) {
+        const ACTION: Action = Action::RemovePredecessors;
+        let (tables, mut left) = (self.tables, OrderList::of(block.present));
+        let few = self.orders * FEW_PERCENT / 100;
+        for some in edges.chunks(EDGES_BETWEEN_PRUNINGS) {
+            if left.is_empty() {
+                break;
+            }
+            let mut listed = 0;
+            for &edge in some {
+                let head = open.head(edge);
+                if head.length == 0 {
+                    continue;
+                }
+                match open.of(edge).block(head) {
+                    ViewBlock::Dense(far) if left.len() > few => {
+                        self.run_all(ACTION, edge.shape, far, block)
+                    }
+                    ViewBlock::Dense(far) => {
+                        let fans = tables.by_order_before(edge.shape);
+                        listed = self.list_from_near(listed, &left, far, fans);
+                    }
+                    ViewBlock::Sparse { orders, cells } => {
+                        let fans = tables.by_order_after(edge.shape);
+                        listed = self.list_from_far(listed, orders, cells, fans);
+                    }
+                }
+                if listed > LIST_FULL {
+                    self.run(ACTION, std::mem::take(&mut listed), block);
+                }
+            }
+            self.run(ACTION, listed, block);
+            left.prune(self.simd, block);
+        }
+        block.present = left.to_set();
     }
 
     /// Lists the edges whose far block is not empty, and gives their number.
@@ -109,75 +157,94 @@ impl<'a, S: Simd> Moves<'a, S> {
     fn list_far_blocks(&mut self, edges: &[Edge], views: &Views<'a>) -> usize {
         let mut count = 0;
         for &edge in edges {
-            let far = views.block(edge);
-            self.far_blocks[count % EDGE_LIMIT] = (far, edge.shape);
-            count += usize::from(!far.present().is_empty());
-        }
-        for (far, _) in &self.far_blocks[..count] {
-            let (slots, _) = far.body();
-            self.simd.prefetch(&slots[0]);
-            self.simd.prefetch(&slots[MAX_ORDERS - 1]);
+            let head = views.head(edge);
+            self.far_blocks[count % EDGE_LIMIT] = (edge, head);
+            count += usize::from(head.length != 0);
         }
         count
     }
 
-    /// Lists the moves of each far cell. This suits the frontier, which has few.
+    /// Lists the moves of each cell of a sparse block.
     #[inline(always)]
-    fn list_from_far(&mut self, mut listed: usize, far: ViewBlock<'a>, fans: &[Fan]) -> usize {
-        let (slots, cells) = far.body();
+    fn list_from_far(
+        &mut self,
+        mut listed: usize,
+        orders: &[u8],
+        cells: &'a [Cell],
+        fans: &[Fan],
+    ) -> usize {
         for fan in fans {
-            for order in far.present() & fan.orders {
-                let (link, far) = (fan.links[order], &cells[usize::from(slots[order])]);
+            for (&order, far) in orders.iter().zip(cells) {
+                let link = fan[usize::from(order) % ORDER_LIMIT];
                 self.simd.prefetch(far);
                 self.pairs[listed % LIST] = Pair { far, near: link };
-                listed += 1;
+                listed += usize::from(link != Link::NONE);
             }
         }
         listed
     }
 
-    /// Lists the moves of each of the `near` cells. This suits the search for losses, where those
-    /// are fewer than the open cells that they lead to.
+    /// Lists the moves of each of the `near` cells into a dense block.
     #[inline(always)]
     fn list_from_near(
         &mut self,
         mut listed: usize,
-        far: ViewBlock<'a>,
+        near: &[u8],
+        cells: &'a [Cell; ORDER_LIMIT],
         fans: &[Fan],
-        near: OrderSet,
     ) -> usize {
-        let (slots, cells) = far.body();
         for fan in fans {
-            for order in near & fan.orders {
-                let link = fan.links[order];
-                let slot = usize::from(slots[link.order()]);
-                self.simd.prefetch(&cells[slot]);
-                self.pairs[listed % LIST] =
-                    Pair { far: &cells[slot], near: link.with_order(order) };
-                listed += usize::from(slot != 0);
+            for &order in near {
+                let order = usize::from(order) % ORDER_LIMIT;
+                let (link, far) = (fan[order], &cells[fan[order].order()]);
+                self.simd.prefetch(far);
+                self.pairs[listed % LIST] = Pair { far, near: link.with_order(order) };
+                listed += usize::from(link != Link::NONE);
             }
         }
         listed
     }
 
     #[inline(always)]
-    fn run<const TERMS: usize>(&self, action: Action, listed: usize, block: &mut Block) {
-        let simd = self.simd;
+    fn run(&self, action: Action, listed: usize, block: &mut Block) {
+        let (simd, ops) = (self.simd, self.tables.ops());
         for &Pair { far, near } in &self.pairs[..listed] {
-            let (op, near) = (self.tables.op(near), &mut block.cells[near.order()]);
-            match action {
-                Action::AddPredecessors => {
-                    *near = simd.store(simd.or(simd.load(near), op.back::<S, TERMS>(simd, far)))
-                }
-                Action::RemovePredecessors => {
-                    *near =
-                        simd.store(simd.without(simd.load(near), op.back::<S, TERMS>(simd, far)))
-                }
-                Action::AddSuccessors => op.onward::<S, TERMS>(simd, far, near),
+            let (op, near) = (ops.get(near.op()), &mut block.cells[near.order()]);
+            // Few moves have more than two terms, so this branch is seldom mispredicted.
+            if op.is_long() {
+                action.apply::<S, MOST_TERMS>(simd, op, far, near);
+            } else {
+                action.apply::<S, 2>(simd, op, far, near);
             }
         }
-        if action == Action::RemovePredecessors {
-            block.prune(simd);
+    }
+
+    /// Applies every move of a shape, each with no more terms than it has.
+    #[inline(always)]
+    fn run_all(&self, action: Action, shape: u16, far: &[Cell; ORDER_LIMIT], block: &mut Block) {
+        let [still, single, double, long] = self.tables.joints(shape);
+        self.run_joints::<0>(action, still, far, block);
+        self.run_joints::<1>(action, single, far, block);
+        self.run_joints::<2>(action, double, far, block);
+        self.run_joints::<MOST_TERMS>(action, long, far, block);
+    }
+
+    #[inline(always)]
+    fn run_joints<const TERMS: usize>(
+        &self,
+        action: Action,
+        joints: &[Joint],
+        far: &[Cell; ORDER_LIMIT],
+        block: &mut Block,
+    ) {
+        let ops = self.tables.ops();
+        for joint in joints {
+            let (near_order, far_order) = match action {
+                Action::AddSuccessors => (joint.after(), joint.before()),
+                _ => (joint.before(), joint.after()),
+            };
+            let (op, near) = (ops.get(joint.op()), &mut block.cells[near_order]);
+            action.apply::<S, TERMS>(self.simd, op, &far[far_order], near);
         }
     }
 }

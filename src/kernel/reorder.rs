@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::block::Block;
 use super::lane_op::Relabelling;
 use super::simd::Simd;
-use crate::index::{Breaks, Cell, MAX_PIECES, Orders, Swaps, Symmetry};
+use crate::index::{Breaks, MAX_PIECES, Orders, Swaps, Symmetry};
 use crate::rules::Kind;
 
 struct Tables {
@@ -54,16 +54,16 @@ impl Reorder {
     #[inline(always)]
     pub fn add_image<S: Simd>(&self, simd: S, original: &Block, block: &mut Block) {
         for order in original.present {
-            let (image, bits) = self.apply(simd, order, &original.cells[order]);
+            let (image, bits) = self.apply(simd, order, simd.load(&original.cells[order]));
             block.cells[image] = simd.store(simd.or(simd.load(&block.cells[image]), bits));
         }
     }
 
     /// The order and the lanes of a cell's image.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, simd: S, order: usize, cell: &Cell) -> (usize, S::Bits) {
+    pub fn apply<S: Simd>(&self, simd: S, order: usize, bits: S::Bits) -> (usize, S::Bits) {
         let [image, swaps] = self.images[order];
-        let bits = self.relabellings[usize::from(swaps % 8)].apply(simd, cell);
+        let bits = self.relabellings[usize::from(swaps % 8)].apply(simd, bits);
         // Reversing a word inverts all six owner bits of each lane's number.
         (usize::from(image), if self.flip { simd.reverse(bits) } else { bits })
     }

@@ -58,6 +58,7 @@ fn view_of(
     source: &Source,
     positions: &[Address],
     direction: Direction,
+    is_dense: bool,
 ) -> (Vec<Cell>, ViewShape) {
     let within: Vec<Address> =
         positions.iter().copied().filter(|address| address.layer == source.layer).collect();
@@ -69,12 +70,14 @@ fn view_of(
     };
     let parcels: Vec<_> = layout.slices_of(source.layer).map(parcel).collect();
     let cells = parcels.iter().map(|&(_, cells)| cells as usize).sum();
-    let shape = ViewShape { blocks: layout.blocks(source.layer.pieces) as usize, cells };
+    let pieces = source.layer.pieces;
+    let (blocks, orders) = (layout.blocks(pieces) as usize, Orders::of(pieces).list.len());
+    let shape = ViewShape { blocks, orders, cells, is_dense };
     let mut memory = vec![Cell::EMPTY; shape.room()];
     let mut view = ViewPart::whole(&mut memory, shape);
     for (number, (parcel, cells)) in layout.slices_of(source.layer).zip(&parcels) {
         let slice = layout.slice(number);
-        let part = view.take(ViewShape { blocks: slice.blocks.len(), cells: *cells as usize });
+        let part = view.take(slice.blocks.len(), *cells as usize);
         let is_in_play_only = direction == Direction::Forward;
         kernel.run(BuildView { slice, symmetry: source.symmetry, parcel, is_in_play_only, part });
     }
@@ -105,8 +108,12 @@ impl Bench {
         }
     }
 
-    fn build(&self, positions: &[Address]) -> Built {
-        let build = |source| view_of(self.kernel, &self.layout, source, positions, self.direction);
+    /// The bits of `dense` say which slots get a dense view.
+    fn build(&self, positions: &[Address], dense: u32) -> Built {
+        let build = |source: &Source| {
+            let is_dense = dense >> source.slot & 1 == 1;
+            view_of(self.kernel, &self.layout, source, positions, self.direction, is_dense)
+        };
         self.neighbourhood.sources().iter().map(build).collect()
     }
 
@@ -173,15 +180,17 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn wins_follow_the_plain_moves((variant, address) in any_address(), odds in 2..40u64, passes in 1..=2usize) {
+    fn wins_follow_the_plain_moves((variant, address) in any_address(), doublings in 1..14, passes in 1..=2usize, dense: u32) {
         let open = open_around(variant, address);
-        let lost = Vec::from_iter(those(&open, |at| is_picked(&at, 13)));
-        let wins = those(&open, |at| !is_picked(&at, 13) && leads_to_picked(variant, at, odds));
-        let left = those(&open, |at| !is_picked(&at, 13) && !wins.contains(&at));
+        // From nearly every cell changed to hardly any, which are packed in different ways.
+        let odds = 1u64 << doublings;
+        let wins = those(&open, |at| leads_to_picked(variant, at, odds));
+        let lost = Vec::from_iter(those(&open, |at| is_picked(&at, odds + 1) && !wins.contains(&at)));
+        let left = those(&open, |at| !is_picked(&at, odds + 1) && !wins.contains(&at));
         let (frontier, mut bench) = (some_successors(variant, &open, odds), Bench::new(variant, address, Direction::Backward));
         for kernel in Kernel::available() {
             bench.kernel = kernel;
-            let (built, (lost, _)) = (bench.build(&frontier), parcel_of(kernel, &bench.slice, &lost));
+            let (built, (lost, _)) = (bench.build(&frontier, dense), parcel_of(kernel, &bench.slice, &lost));
             let views = bench.passes(&built, passes);
             let [found, still_open] = bench.run(&open, passes, |pass, io| kernel.run(FindWins { io, frontier: &views[pass], lost: &lost }));
             prop_assert!(found == wins && still_open == left, "{kernel}");
@@ -189,7 +198,7 @@ proptest! {
     }
 
     #[test]
-    fn losses_follow_the_plain_moves((variant, address) in any_address(), odds in 3..40u64, passes in 1..=2usize, narrows: bool) {
+    fn losses_follow_the_plain_moves((variant, address) in any_address(), odds in 3..40u64, passes in 1..=2usize, narrows: bool, dense: [u32; 2]) {
         let open = open_around(variant, address);
         let is_drawn = |at| after_moves(variant, at).is_empty() && variant.rules.value_without_a_move() == Value::Draw;
         let is_candidate = |at| !narrows || leads_to_picked(variant, at, 2);
@@ -198,7 +207,7 @@ proptest! {
         let mut bench = Bench::new(variant, address, Direction::Backward);
         for kernel in Kernel::available() {
             bench.kernel = kernel;
-            let (frontier, escapes) = (bench.build(&frontier), bench.build(&escapes));
+            let (frontier, escapes) = (bench.build(&frontier, dense[0]), bench.build(&escapes, dense[1]));
             let (frontier, views) = (bench.passes(&frontier, 1), bench.passes(&escapes, passes));
             let first = if narrows { Candidates::PredecessorsOf(&frontier[0]) } else { Candidates::AllOpen };
             let [found, _] = bench.run(&open, passes, |pass, io| {
@@ -209,7 +218,7 @@ proptest! {
     }
 
     #[test]
-    fn the_forward_pass_follows_the_plain_moves((variant, address) in any_address(), passes in 1..=2usize) {
+    fn the_forward_pass_follows_the_plain_moves((variant, address) in any_address(), passes in 1..=2usize, dense: u32) {
         let Variant { board, rules } = variant;
         let is_in_play = |at: &Address| !rules.attacks(&at.position(board), crate::Side::Sente, at.layer.lions.waiter);
         // A lion pair that is its own mirror image holds both images of a position, or neither.
@@ -225,7 +234,7 @@ proptest! {
         let mut bench = Bench::new(variant, target, Direction::Forward);
         for kernel in Kernel::available() {
             bench.kernel = kernel;
-            let built = bench.build(&frontier);
+            let built = bench.build(&frontier, dense);
             let views = bench.passes(&built, passes);
             let [found, left] = bench.run(&open, passes, |pass, io| kernel.run(FindReached { io, frontier: &views[pass] }));
             prop_assert!(found == expected && left == those(&open, |at| !expected.contains(&at)), "{kernel}");

@@ -3,17 +3,20 @@
 
 use std::collections::HashMap;
 
-use super::block::{ORDER_LIMIT, OrderSet};
-use super::lane_op::LaneOp;
+use super::block::ORDER_LIMIT;
+use super::lane_op::{LaneOps, OP_LIMIT};
 use super::shapes::{Shape, Ways};
-use crate::index::Orders;
+use crate::index::{Cell, Orders};
 use crate::rules::{Rules, Variant};
 
 /// The order at a move's other end, and above it the number of its lane operation.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Link(u16);
 
 impl Link {
+    /// No move.
+    pub const NONE: Link = Link(0);
+
     #[inline(always)]
     fn new(order: usize, op: usize) -> Link {
         Link((op * ORDER_LIMIT + order) as u16)
@@ -30,15 +33,40 @@ impl Link {
     }
 
     #[inline(always)]
-    fn op(self) -> usize {
+    pub fn op(self) -> usize {
         usize::from(self.0) / ORDER_LIMIT
     }
 }
 
 /// At most one move for each order at one end of a transition.
-pub(super) struct Fan {
-    pub orders: OrderSet,
-    pub links: [Link; ORDER_LIMIT],
+pub(super) type Fan = [Link; ORDER_LIMIT];
+
+/// A move with the orders at both of its ends, and its operation. Each is kept as an offset in bytes,
+/// which spares the inner loop a shift.
+#[derive(Clone, Copy)]
+pub(super) struct Joint([u16; 3]);
+
+impl Joint {
+    const SCALE: usize = size_of::<Cell>();
+
+    fn new(before: usize, after: usize, op: usize) -> Joint {
+        Joint([before, after, op].map(|number| (number * Joint::SCALE) as u16))
+    }
+
+    #[inline(always)]
+    pub fn before(&self) -> usize {
+        usize::from(self.0[0]) / Joint::SCALE % ORDER_LIMIT
+    }
+
+    #[inline(always)]
+    pub fn after(&self) -> usize {
+        usize::from(self.0[1]) / Joint::SCALE % ORDER_LIMIT
+    }
+
+    #[inline(always)]
+    pub fn op(&self) -> usize {
+        usize::from(self.0[2]) / Joint::SCALE
+    }
 }
 
 /// A run of fans. One order has up to three moves of a shape: a drop or a victim of each kind.
@@ -48,7 +76,7 @@ struct Fans {
     end: u16,
 }
 
-const OP_LIMIT: usize = (1 << u16::BITS) / ORDER_LIMIT;
+const _: () = assert!(OP_LIMIT * ORDER_LIMIT <= 1 << u16::BITS, "a link holds both");
 
 pub(crate) struct Transitions {
     variant: Variant,
@@ -56,7 +84,10 @@ pub(crate) struct Transitions {
     /// By [`Shape::number`]: the fans indexed by the order before the move, and by the one after.
     by_shape: Vec<[Fans; 2]>,
     fans: Vec<Fan>,
-    ops: Box<[LaneOp; OP_LIMIT]>,
+    /// By shape: where its joints of each number of terms start, and where they end.
+    joint_starts: Vec<[u32; 5]>,
+    joints: Vec<Joint>,
+    ops: Box<LaneOps>,
 }
 
 impl Transitions {
@@ -67,7 +98,11 @@ impl Transitions {
 
     #[cfg(test)]
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.by_shape) + size_of_val(&*self.fans) + size_of_val(&*self.ops)
+        size_of_val(&*self.by_shape)
+            + size_of_val(&*self.fans)
+            + size_of_val(&*self.ops)
+            + size_of_val(&*self.joint_starts)
+            + size_of_val(&*self.joints)
     }
 
     pub fn variant(&self) -> Variant {
@@ -85,8 +120,16 @@ impl Transitions {
     }
 
     #[inline(always)]
-    pub(super) fn op(&self, link: Link) -> &LaneOp {
-        &self.ops[link.op()]
+    pub(super) fn ops(&self) -> &LaneOps {
+        &self.ops
+    }
+
+    /// Every move of a shape: those whose operation has no term, one, two, and more.
+    #[inline(always)]
+    pub(super) fn joints(&self, shape: u16) -> [&[Joint]; 4] {
+        let [a, b, c, d, e] = self.joint_starts[usize::from(shape)];
+        let run = |start: u32, end: u32| &self.joints[start as usize..end as usize];
+        [run(a, b), run(b, c), run(c, d), run(d, e)]
     }
 
     #[inline(always)]
@@ -97,17 +140,15 @@ impl Transitions {
     pub fn new(variant: Variant) -> Transitions {
         let ways = Ways::new(variant);
         let mut by_shape = vec![[Fans::default(); 2]; Shape::COUNT];
-        let mut fans = Vec::new();
+        let mut joint_starts = vec![[0; 5]; Shape::COUNT];
+        let (mut fans, mut joints) = (Vec::new(), Vec::new());
         let mut op_numbers = HashMap::new();
-        let mut ops = Vec::with_capacity(OP_LIMIT);
+        let mut ops = LaneOps::new();
         for shape in ways.shapes() {
             let mut links = Vec::new();
             for (before, order) in Orders::of(shape.pieces).list.iter().enumerate() {
                 for (after, lane_move) in ways.moves(shape, order) {
-                    let op = *op_numbers.entry(lane_move).or_insert_with(|| {
-                        ops.push(lane_move.compile());
-                        ops.len() - 1
-                    });
+                    let op = *op_numbers.entry(lane_move).or_insert_with(|| ops.add(lane_move));
                     links.push((before, after, op));
                 }
             }
@@ -115,25 +156,29 @@ impl Transitions {
                 add_fans(&mut fans, links.iter().copied()),
                 add_fans(&mut fans, links.iter().map(|&(before, after, op)| (after, before, op))),
             ];
+            links.sort_unstable_by_key(|&(_, after, _)| after);
+            joint_starts[usize::from(shape.number())] =
+                [0..1, 1..2, 2..3, 3..5, 0..0].map(|terms| {
+                    let start = joints.len() as u32;
+                    let those =
+                        links.iter().filter(|&&(.., op)| terms.contains(&ops.get(op).terms()));
+                    joints.extend(those.map(|&(before, after, op)| Joint::new(before, after, op)));
+                    start
+                });
         }
-        assert!(ops.len() <= OP_LIMIT, "a link has no room for {} operations", ops.len());
-        // Padding to every number that a link can hold saves a bounds check on each use.
-        ops.resize(OP_LIMIT, ops[0]);
-        let ops = ops.into_boxed_slice().try_into().unwrap_or_else(|_| unreachable!());
-        Transitions { variant, ways, by_shape, fans, ops }
+        Transitions { variant, ways, by_shape, fans, joint_starts, joints, ops }
     }
 }
 
 fn add_fans(fans: &mut Vec<Fan>, links: impl Iterator<Item = (usize, usize, usize)>) -> Fans {
     let start = fans.len();
     for (near, far, op) in links {
-        let free = (start..fans.len()).find(|&fan| !fans[fan].orders.contains(near));
+        let free = (start..fans.len()).find(|&fan| fans[fan][near] == Link::NONE);
         let fan = free.unwrap_or_else(|| {
-            fans.push(Fan { orders: OrderSet::EMPTY, links: [Link::default(); ORDER_LIMIT] });
+            fans.push([Link::NONE; ORDER_LIMIT]);
             fans.len() - 1
         });
-        fans[fan].orders.toggle_if(near, true);
-        fans[fan].links[near] = Link::new(far, op);
+        fans[fan][near] = Link::new(far, op);
     }
     Fans { start: start as u16, end: fans.len() as u16 }
 }

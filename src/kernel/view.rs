@@ -1,64 +1,94 @@
 //! A *view* is a neighbouring layer unpacked for random access, with a symmetry applied so that
 //! it is seen from the side that moves in this ply.
 //!
-//! A view lives in a run of cells: a head for each block, then the blocks that are not empty.
+//! A view lives in a run of cells: a head for each block, then the blocks that are not empty. In a
+//! *dense* view each of those has a cell for every order. A *sparse* view has only the cells that
+//! are not empty, and before them a byte for each that names its order.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::block::{Block, ORDER_LIMIT, OrderSet};
+use super::block::ORDER_LIMIT;
 use super::edges::{Edge, SOURCE_LIMIT};
-use super::parcel::ParcelReader;
-use super::reorder::Reorder;
-use super::simd::{Job, Simd};
-use super::threats::Threats;
-use crate::index::{Cell, MAX_ORDERS, Orders, Slice, Symmetry};
+use crate::index::Cell;
 
-/// Finds the cells of one block. Heads stay in the order of the bundles.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
-struct Head {
-    present: OrderSet,
-    /// Where the block starts among the view's cells, if it is not empty.
-    start: u64,
-    padding: u64,
+/// Where a block lies among a view's cells.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Head {
+    pub start: u32,
+    pub length: u32,
 }
-
-/// A block starts with a byte for each order, the place of its cell among those that follow. The
-/// first of them is empty, and stands for all that are absent.
-const SLOT_CELLS: usize = MAX_ORDERS.div_ceil(size_of::<Cell>());
-
-/// Spare cells after a view, so that indexing a block by any slot needs no bounds check.
-const OVERHANG: usize = SLOT_CELLS + 256;
 
 /// How much a view, or a part of one, holds.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ViewShape {
     pub blocks: usize,
+    /// The orders of a block.
+    pub orders: usize,
+    /// The cells that are not empty.
     pub cells: usize,
+    pub is_dense: bool,
 }
 
 impl ViewShape {
-    /// The room it takes, counted in cells.
+    /// The room it takes, counted in cells. The spare ones at the end let any order index a dense
+    /// block without a bounds check.
     pub fn room(self) -> usize {
-        self.blocks + self.bodies() + OVERHANG
+        self.head_room() + self.order_room() + self.stored_cells() + ORDER_LIMIT
     }
 
-    fn bodies(self) -> usize {
-        self.blocks.min(self.cells) * (SLOT_CELLS + 1) + self.cells
+    fn head_room(self) -> usize {
+        (self.blocks * size_of::<Head>()).div_ceil(size_of::<Cell>())
+    }
+
+    fn order_room(self) -> usize {
+        self.named_orders().div_ceil(size_of::<Cell>())
+    }
+
+    fn named_orders(self) -> usize {
+        if self.is_dense { 0 } else { self.cells }
+    }
+
+    fn stored_cells(self) -> usize {
+        if self.is_dense { self.blocks.min(self.cells) * self.orders } else { self.cells }
     }
 }
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct View<'a> {
     heads: &'a [Head],
+    /// Empty in a dense view.
+    orders: &'a [u8],
     cells: &'a [Cell],
+}
+
+/// The cells of one block of a view.
+pub(super) enum ViewBlock<'a> {
+    /// By order. They run on past the block's end.
+    Dense(&'a [Cell; ORDER_LIMIT]),
+    Sparse {
+        orders: &'a [u8],
+        cells: &'a [Cell],
+    },
 }
 
 impl<'a> View<'a> {
     /// The view that was built in this memory.
     pub fn new(memory: &'a [Cell], shape: ViewShape) -> View<'a> {
-        let (heads, cells) = memory.split_at(shape.blocks);
-        View { heads: bytemuck::cast_slice(heads), cells }
+        let (heads, rest) = memory.split_at(shape.head_room());
+        let (orders, cells) = rest.split_at(shape.order_room());
+        View { heads: bytemuck::cast_slice(heads), orders: bytemuck::cast_slice(orders), cells }
+    }
+
+    /// A block that is not empty.
+    #[inline(always)]
+    pub(super) fn block(&self, Head { start, length }: Head) -> ViewBlock<'a> {
+        let (start, length) = (start as usize, length as usize);
+        let cells = &self.cells[start..];
+        if self.orders.is_empty() {
+            return ViewBlock::Dense(cells.first_chunk().expect("see ViewShape::room"));
+        }
+        ViewBlock::Sparse { orders: &self.orders[start..][..length], cells: &cells[..length] }
     }
 }
 
@@ -67,119 +97,49 @@ impl<'a> View<'a> {
 pub(crate) struct Views<'a>(pub [View<'a>; SOURCE_LIMIT]);
 
 impl<'a> Views<'a> {
-    /// The block at the far end of an edge.
+    /// The view at the far end of an edge.
     #[inline(always)]
-    pub(super) fn block(&self, edge: Edge) -> ViewBlock<'a> {
-        let view = &self.0[usize::from(edge.slot) % SOURCE_LIMIT];
-        let head = view.heads.get(edge.block as usize).unwrap_or(ViewBlock::EMPTY.head);
-        ViewBlock { head, view_cells: view.cells }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct ViewBlock<'a> {
-    head: &'a Head,
-    view_cells: &'a [Cell],
-}
-
-impl<'a> ViewBlock<'a> {
-    pub const EMPTY: ViewBlock<'static> = ViewBlock {
-        head: &Head { present: OrderSet::EMPTY, start: 0, padding: 0 },
-        view_cells: &[],
-    };
-
-    #[inline(always)]
-    pub fn present(self) -> OrderSet {
-        self.head.present
+    pub(super) fn of(&self, edge: Edge) -> &View<'a> {
+        &self.0[usize::from(edge.slot) % SOURCE_LIMIT]
     }
 
-    /// For a block that is not empty: by order, the place of its cell, 0 if absent; and the cells.
-    /// Both run on past the block's end.
     #[inline(always)]
-    pub fn body(self) -> (&'a [u8; ORDER_LIMIT], &'a [Cell; 256]) {
-        let body: &[Cell; OVERHANG] =
-            self.view_cells[self.head.start as usize..].first_chunk().expect("see OVERHANG");
-        let slots = bytemuck::cast_slice(body).first_chunk();
-        slots.zip(body.last_chunk()).expect("see OVERHANG")
+    pub(super) fn head(&self, edge: Edge) -> Head {
+        self.of(edge).heads.get(edge.block as usize).copied().unwrap_or_default()
     }
 }
 
 /// The memory of a view that is still to be filled.
+#[derive(Default)]
 pub(crate) struct ViewPart<'a> {
-    heads: &'a mut [Head],
-    cells: &'a mut [Cell],
+    pub(super) heads: &'a mut [Head],
+    pub(super) orders: &'a mut [u8],
+    pub(super) cells: &'a mut [Cell],
     /// Where `cells` starts among the view's cells.
-    offset: usize,
+    pub(super) offset: usize,
+    pub(super) shape: ViewShape,
 }
 
 impl<'a> ViewPart<'a> {
     pub fn whole(memory: &'a mut [Cell], shape: ViewShape) -> ViewPart<'a> {
-        let (heads, cells) = memory.split_at_mut(shape.blocks);
-        ViewPart { heads: bytemuck::cast_slice_mut(heads), cells, offset: 0 }
+        let (heads, rest) = memory.split_at_mut(shape.head_room());
+        let (orders, cells) = rest.split_at_mut(shape.order_room());
+        let (heads, orders) = (bytemuck::cast_slice_mut(heads), bytemuck::cast_slice_mut(orders));
+        ViewPart { heads, orders, cells, offset: 0, shape }
     }
 
     /// Splits off the memory for the next slice, so that slices can be filled in parallel.
-    pub fn take(&mut self, shape: ViewShape) -> ViewPart<'a> {
-        let (heads, later_heads) = std::mem::take(&mut self.heads).split_at_mut(shape.blocks);
-        let (cells, later_cells) = std::mem::take(&mut self.cells).split_at_mut(shape.bodies());
-        let offset = self.offset;
-        *self = ViewPart { heads: later_heads, cells: later_cells, offset: offset + cells.len() };
-        ViewPart { heads, cells, offset }
-    }
-}
-
-/// Fills one slice's part of a view.
-pub(crate) struct BuildView<'a> {
-    pub slice: Slice,
-    pub symmetry: Symmetry,
-    pub parcel: &'a [u8],
-    /// Leaves out the positions in which the lion can be captured, since play ends there.
-    pub is_in_play_only: bool,
-    pub part: ViewPart<'a>,
-}
-
-impl Job for BuildView<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) {
-        let ViewPart { heads, cells, offset } = self.part;
-        let mut reader = ParcelReader::new(self.parcel);
-        let mut block = Block::new();
-        let mut used = 0;
-        for (head, occupied) in heads.iter_mut().zip(self.slice.occupancies()) {
-            reader.read(simd, &mut block);
-            if self.is_in_play_only && !block.present.is_empty() {
-                keep_in_play(simd, &self.slice, occupied, &mut block);
-            }
-            if block.present.is_empty() {
-                head.present = OrderSet::EMPTY;
-                continue;
-            }
-            let reorder = Reorder::new(self.symmetry, occupied);
-            let body = &mut cells[used..=used + SLOT_CELLS + block.present.len()];
-            body[..=SLOT_CELLS].fill(Cell::EMPTY);
-            let (slots, cells) = body.split_at_mut(SLOT_CELLS);
-            let slots: &mut [u8] = bytemuck::cast_slice_mut(slots);
-            let mut present = OrderSet::EMPTY;
-            for (slot, order) in (1..).zip(block.present) {
-                let (image, bits) = reorder.apply(simd, order, &block.cells[order]);
-                cells[usize::from(slot)] = simd.store(bits);
-                slots[image] = slot;
-                present.toggle_if(image, true);
-            }
-            (head.present, head.start) = (present, (offset + used) as u64);
-            used += body.len();
-        }
-    }
-}
-
-#[inline(always)]
-fn keep_in_play<S: Simd>(simd: S, slice: &Slice, occupied: u32, block: &mut Block) {
-    let threats = Threats::new(slice.variant, slice.layer.lions, occupied);
-    let orders = Orders::of(slice.layer.pieces);
-    for order in block.present {
-        let in_play = block.cells[order] & threats.lion_is_safe(&orders.list[order]);
-        block.shrink(simd, order, simd.load(&in_play));
+    pub fn take(&mut self, blocks: usize, cells: usize) -> ViewPart<'a> {
+        const FITS: &str = "the view's shape is the sum of its slices'";
+        let shape = ViewShape { blocks, cells, ..self.shape };
+        let part = ViewPart {
+            heads: self.heads.split_off_mut(..blocks).expect(FITS),
+            orders: self.orders.split_off_mut(..shape.named_orders()).expect(FITS),
+            cells: self.cells.split_off_mut(..shape.stored_cells()).expect(FITS),
+            offset: self.offset,
+            shape,
+        };
+        self.offset += part.cells.len();
+        part
     }
 }

@@ -176,9 +176,9 @@ fn pipeline(wave: usize) -> usize {
     4 * wave + Writer::BUFFERS * (wave / 4 + 4 * KIB)
 }
 
-fn view_bytes(blocks: u32, cells_per_block: usize) -> usize {
-    ViewShape { blocks: blocks as usize, cells: blocks as usize * cells_per_block }.room()
-        * size_of::<Cell>()
+fn view_bytes(blocks: u32, orders: usize) -> usize {
+    let blocks = blocks as usize;
+    ViewShape { blocks, orders, cells: blocks * orders, is_dense: true }.room() * size_of::<Cell>()
 }
 
 fn full_view(layout: &Layout, pieces: usize) -> usize {

@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Shelves;
-use crate::index::{Layer, Layout, Symmetry};
+use crate::index::{Layer, Layout, Orders, Symmetry};
 use crate::kernel::{Neighbourhood, ViewShape};
 
 /// When the frontier has more than one cell for so many open ones, checking every open position
 /// for a loss is cheaper than first finding the frontier's predecessors.
-const OPEN_CELLS_PER_FRONTIER_CELL: u64 = 8;
+const OPEN_CELLS_PER_FRONTIER_CELL: u64 = 4;
 
 /// Which open positions a ply finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,17 @@ pub(crate) enum Goal {
 pub(super) enum Role {
     Frontier,
     Open,
+}
+
+impl Role {
+    /// The share of a layer's cells from which its view is dense. The open positions are mostly
+    /// asked for by a few candidates, which only a dense view can answer directly.
+    fn dense_from_percent(self) -> u64 {
+        match self {
+            Role::Frontier => 40,
+            Role::Open => 6,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,9 +78,13 @@ pub(super) fn plan(
     capacity: usize,
     groups_per_load: usize,
 ) -> Vec<Load> {
-    let shape = |role, layer: Layer| ViewShape {
-        blocks: layout.blocks(layer.pieces) as usize,
-        cells: layout.slices_of(layer).map(|slice| shelves.source(role).cells(slice)).sum(),
+    let shape = |role, layer: Layer| {
+        let (blocks, orders) =
+            (layout.blocks(layer.pieces) as usize, Orders::of(layer.pieces).list.len());
+        let cells: usize =
+            layout.slices_of(layer).map(|slice| shelves.source(role).cells(slice)).sum();
+        let is_dense = cells as u64 * 100 >= (blocks * orders) as u64 * role.dense_from_percent();
+        ViewShape { blocks, orders, cells, is_dense }
     };
     let shapes: HashMap<Layer, [ViewShape; 2]> = layout
         .layers()

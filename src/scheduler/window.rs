@@ -63,11 +63,8 @@ impl Window {
             let mut view = ViewPart::whole(memory, shape);
             let shelf = shelves.source(key.role);
             for slice in layout.slices_of(key.layer) {
-                let shape = ViewShape {
-                    blocks: layout.slice(slice).blocks.len(),
-                    cells: shelf.cells(slice),
-                };
-                tasks.push((shelf, slice, key.symmetry, view.take(shape)));
+                let part = view.take(layout.slice(slice).blocks.len(), shelf.cells(slice));
+                tasks.push((shelf, slice, key.symmetry, part));
             }
         }
 

@@ -87,6 +87,16 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn shift_left(self, bits: __m256i, places: u64) -> __m256i {
+        checked!(_mm256_sllv_epi64(bits, _mm256_set1_epi64x(places as i64)))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: __m256i, places: u64) -> __m256i {
+        checked!(_mm256_srlv_epi64(bits, _mm256_set1_epi64x(places as i64)))
+    }
+
+    #[inline(always)]
     fn rotate(self, bits: __m256i, places: u64) -> __m256i {
         checked! {
             let left = _mm256_set1_epi64x(places as i64);

@@ -56,6 +56,8 @@ impl Simd for Avx512 {
         fn without(a: __m256i, b: __m256i) -> __m256i;
         fn is_empty(bits: __m256i) -> bool;
         fn choose_words(bits: __m256i, choice: &WordChoice) -> __m256i;
+        fn shift_left(bits: __m256i, places: u64) -> __m256i;
+        fn shift_right(bits: __m256i, places: u64) -> __m256i;
     }
 
     #[inline(always)]

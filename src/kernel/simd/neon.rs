@@ -97,14 +97,25 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
+    fn shift_left(self, bits: Halves, places: u64) -> Halves {
+        by_halves!(|bits| vreinterpretq_u8_u64(vshlq_u64(
+            vreinterpretq_u64_u8(bits),
+            vdupq_n_s64(places as i64)
+        )))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: Halves, places: u64) -> Halves {
+        // A negative count shifts right.
+        by_halves!(|bits| vreinterpretq_u8_u64(vshlq_u64(
+            vreinterpretq_u64_u8(bits),
+            vdupq_n_s64(-(places as i64))
+        )))
+    }
+
+    #[inline(always)]
     fn rotate(self, bits: Halves, places: u64) -> Halves {
-        by_halves!(|bits| {
-            let words = vreinterpretq_u64_u8(bits);
-            let left = vshlq_u64(words, vdupq_n_s64(places as i64));
-            // A negative count shifts right.
-            let right = vshlq_u64(words, vdupq_n_s64(places as i64 - 64));
-            vreinterpretq_u8_u64(vorrq_u64(left, right))
-        })
+        self.or(self.shift_left(bits, places), self.shift_right(bits, 64 - places))
     }
 
     #[inline(always)]

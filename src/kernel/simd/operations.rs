@@ -42,6 +42,9 @@ pub(crate) trait Simd: Copy {
     fn without(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
     fn is_empty(self, bits: Self::Bits) -> bool;
     fn choose_words(self, bits: Self::Bits, choice: &WordChoice) -> Self::Bits;
+    /// Shifts each word by less than 64 places.
+    fn shift_left(self, bits: Self::Bits, places: u64) -> Self::Bits;
+    fn shift_right(self, bits: Self::Bits, places: u64) -> Self::Bits;
     /// Rotates each word left by less than 64 places.
     fn rotate(self, bits: Self::Bits, places: u64) -> Self::Bits;
     /// Reverses the bits of each word.

@@ -60,6 +60,16 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn shift_left(self, bits: Cell, places: u64) -> Cell {
+        Cell(std::array::from_fn(|word| bits.0[word] << places))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: Cell, places: u64) -> Cell {
+        Cell(std::array::from_fn(|word| bits.0[word] >> places))
+    }
+
+    #[inline(always)]
     fn rotate(self, bits: Cell, places: u64) -> Cell {
         Cell(std::array::from_fn(|word| bits.0[word].rotate_left(places as u32)))
     }

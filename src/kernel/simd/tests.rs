@@ -19,7 +19,7 @@ struct Operands {
 }
 
 impl Job for Operands {
-    type Output = [(&'static str, Cell); 12];
+    type Output = [(&'static str, Cell); 14];
 
     fn run<S: Simd>(self, simd: S) -> Self::Output {
         let (a, b) = (simd.load(&self.a), simd.load(&self.b));
@@ -36,6 +36,8 @@ impl Job for Operands {
             ("without", simd.store(simd.without(a, b))),
             ("is_empty", number(simd.is_empty(a).into())),
             ("choose_words", simd.store(simd.choose_words(a, &WordChoice::new(self.words)))),
+            ("shift_left", simd.store(simd.shift_left(a, self.places))),
+            ("shift_right", simd.store(simd.shift_right(a, self.places))),
             ("rotate", simd.store(simd.rotate(a, self.places))),
             ("reverse", simd.store(simd.reverse(a))),
             ("nonzero_bytes", number(simd.nonzero_bytes(a))),

@@ -5,11 +5,11 @@
 
 use super::slice_io::SliceIo;
 use crate::index::Orders;
-use crate::kernel::block::Block;
+use crate::kernel::block::{Block, OrderSet};
 use crate::kernel::edges::Edges;
 use crate::kernel::mobility::keep_mobile;
 use crate::kernel::moves::Moves;
-use crate::kernel::parcel::{ParcelReader, ParcelWriter, Written};
+use crate::kernel::parcel::{PackedBlock, ParcelReader, ParcelWriter, Written};
 use crate::kernel::simd::{Job, Simd};
 use crate::kernel::view::Views;
 use crate::rules::Value;
@@ -44,18 +44,20 @@ impl Job for FindLosses<'_> {
             _ => open,
         });
         let mut out = ParcelWriter::new(found_out);
-        let (mut lost, mut touched) = (Block::new(), Block::new());
-        let (mut edges, mut moves) = (Edges::new(), Moves::new(simd, neighbourhood.transitions()));
+        let (mut open, mut lost, mut edges) = (PackedBlock::new(), Block::new(), Edges::new());
+        let mut moves = Moves::new(simd, neighbourhood.transitions(), orders.list.len());
         for occupied in slice.occupancies() {
-            input.read(simd, &mut lost);
-            if !lost.present.is_empty() {
-                neighbourhood.successors(occupied, &mut edges);
+            input.read_packed(&mut open);
+            lost.present = OrderSet::EMPTY;
+            if !open.present.is_empty() {
+                let edges = neighbourhood.successors(occupied, &mut edges);
                 if let Candidates::PredecessorsOf(frontier) = self.candidates {
-                    touched.clear(lost.present);
-                    moves.add_predecessors(&edges, frontier, &mut touched);
-                    lost.intersect(simd, &touched);
+                    moves.predecessors(edges, frontier, &mut lost);
+                    open.restrict(simd, &mut lost);
+                } else {
+                    open.unpack(simd, &mut lost);
                 }
-                moves.remove_escapes(&edges, self.open, &mut lost);
+                moves.remove_escapes(edges, self.open, &mut lost);
                 if needs_a_move {
                     keep_mobile(simd, &slice, occupied, &mut lost);
                 }

@@ -2,10 +2,10 @@
 
 use super::slice_io::SliceIo;
 use crate::index::Orders;
-use crate::kernel::block::Block;
+use crate::kernel::block::{Block, OrderSet};
 use crate::kernel::edges::Edges;
 use crate::kernel::moves::Moves;
-use crate::kernel::parcel::{ParcelReader, ParcelWriter, Written};
+use crate::kernel::parcel::{PackedBlock, ParcelReader, ParcelWriter, Written};
 use crate::kernel::simd::{Job, Simd};
 use crate::kernel::view::Views;
 
@@ -27,23 +27,25 @@ impl Job for FindWins<'_> {
             [open, self.lost, carried].map(ParcelReader::new);
         let (mut won_out, mut open_out) =
             (ParcelWriter::new(found_out), open_out.map(ParcelWriter::new));
-        let (mut open, mut won, mut lost) = (Block::new(), Block::new(), Block::new());
-        let (mut edges, mut moves) = (Edges::new(), Moves::new(simd, neighbourhood.transitions()));
+        let (mut open, mut won, mut other) = (PackedBlock::new(), Block::new(), Block::new());
+        let mut edges = Edges::new();
+        let mut moves = Moves::new(simd, neighbourhood.transitions(), orders.list.len());
         for occupied in slice.occupancies() {
-            open_in.read(simd, &mut open);
-            carried_in.read(simd, &mut won);
-            lost_in.read(simd, &mut lost);
-            open.subtract(simd, &lost);
+            open_in.read_packed(&mut open);
+            won.present = OrderSet::EMPTY;
             if !open.present.is_empty() {
-                neighbourhood.successors(occupied, &mut edges);
-                won.widen(open.present);
-                moves.add_predecessors(&edges, self.frontier, &mut won);
-                won.intersect(simd, &open);
+                let edges = neighbourhood.successors(occupied, &mut edges);
+                moves.predecessors(edges, self.frontier, &mut won);
+                // The lost are still among the open, but none of them has a move into a loss.
+                open.restrict(simd, &mut won);
             }
+            carried_in.read(simd, &mut other);
+            won.unite(simd, &other);
             won_out.push_tallied(simd, &won, orders);
             if let Some(out) = &mut open_out {
-                open.subtract(simd, &won);
-                out.push(simd, &open);
+                lost_in.read(simd, &mut other);
+                won.unite(simd, &other);
+                out.push_without(simd, &open, &won, &mut other);
             }
         }
         [won_out.finish(), open_out.map(ParcelWriter::finish).unwrap_or_default()]
