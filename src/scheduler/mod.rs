@@ -19,7 +19,7 @@ use std::sync::Arc;
 pub(crate) use self::budget::Budget;
 pub(crate) use self::loads::Goal;
 use self::loads::Role;
-pub(crate) use self::restore::{Base, Known, OPEN_FILES_SYNCING};
+pub(crate) use self::restore::{Base, Known, OPEN_FILES_SYNCING, Room};
 use self::window::Window;
 use crate::error::Result;
 use crate::index::{Layer, Layout, Slice};

@@ -52,6 +52,16 @@ struct Reopened<'a> {
     stored: (&'a [u8], u32),
 }
 
+/// How little room the disk has for the open files.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Room {
+    Ample,
+    /// They are squeezed.
+    Tight,
+    /// Each is also committed before the next is begun, so that only one lies beside its old self.
+    Least,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Storing {
     No,
@@ -84,13 +94,13 @@ impl Scheduler<'_> {
         &mut self,
         known: Known,
         ply: u16,
-        squeezes: bool,
+        room: Room,
         watch: &mut Watch,
     ) -> Result<Vec<ChunkTally>> {
         let (run, layout) = (self.run, self.layout);
         let files = OpenFiles { run, layout };
         self.shelves.open.reset(files.files())?;
-        let storing = if squeezes { Storing::Squeezed } else { Storing::Plain };
+        let storing = if room == Room::Ample { Storing::Plain } else { Storing::Squeezed };
         std::thread::scope(|scope| {
             let committers = Committers::start(scope, OPEN_FILES_SYNCING, File::commit)?;
             let mut current: Option<OpenFileWriter> = None;
@@ -107,7 +117,12 @@ impl Scheduler<'_> {
                         file.append(stored, checksum, open.parcel.len() as u32, open.cells)?;
                     shelf.put_stored(open.slice, Some(open.parcel), entry);
                     if file.is_full() {
-                        return committers.send(file.finish()?);
+                        let file = file.finish()?;
+                        return if room == Room::Least {
+                            file.commit()
+                        } else {
+                            committers.send(file)
+                        };
                     }
                     current = Some(file);
                     Ok(())

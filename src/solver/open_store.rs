@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::index::Address;
 use crate::kernel::Direction;
 use crate::rules::Position;
-use crate::scheduler::{Base, Goal, Known, Scheduler};
+use crate::scheduler::{Base, Goal, Known, Room, Scheduler};
 use crate::storage::{ChunkTally, OpenFiles, Sheet};
 use crate::table::{Ledger, Notes};
 
@@ -97,13 +97,8 @@ impl<'a> OpenStore<'a> {
                 scheduler.restore(known, &mut |_| session.tick(Phase::Folding, 0.0).map(drop))?;
             self.complete_ply_1(session, state, &mut scheduler, &open)?;
         } else {
-            let open_bytes = self.open_bytes_on_disk(state);
-            self.fold(
-                session,
-                state,
-                &mut scheduler,
-                is_full || self.must_squeeze(state, open_bytes)?,
-            )?;
+            let room = self.room_for(state, self.open_bytes_on_disk(state))?;
+            self.fold(session, state, &mut scheduler, if is_full { Room::Least } else { room })?;
         }
         while !session.ledger().is_complete() {
             let goal = session.next_goal();
@@ -112,8 +107,8 @@ impl<'a> OpenStore<'a> {
                 && !session.ledger().is_complete()
                 && self.must_fold(state, &scheduler)
             {
-                let squeezes = self.must_squeeze(state, scheduler.open_bytes())?;
-                self.fold(session, state, &mut scheduler, squeezes)?;
+                let room = self.room_for(state, scheduler.open_bytes())?;
+                self.fold(session, state, &mut scheduler, room)?;
             }
         }
         Ok(scheduler)
@@ -125,7 +120,7 @@ impl<'a> OpenStore<'a> {
         session: &mut Session,
         state: &mut State,
         scheduler: &mut Scheduler,
-        squeezes: bool,
+        room: Room,
     ) -> Result<()> {
         // No file may get ahead of the durable history: nothing could take it back.
         session.checkpoint(&state.history)?;
@@ -134,7 +129,7 @@ impl<'a> OpenStore<'a> {
         let base = if folded == 0 { Base::Nothing } else { Base::OpenFiles(&sheets) };
         let known = Known { base, folded, history: &state.history };
         let mut watch = |_| session.tick(Phase::Folding, 0.0).map(drop);
-        let open = scheduler.restore_into_files(known, ply, squeezes, &mut watch)?;
+        let open = scheduler.restore_into_files(known, ply, room, &mut watch)?;
         self.setup.run.sync_folder()?;
         self.complete_ply_1(session, state, scheduler, &open)?;
 
@@ -172,13 +167,14 @@ impl<'a> OpenStore<'a> {
             || space.used() + self.next_plies(state) + growth > space.limit()
     }
 
-    /// Whether open files of this size would leave too little room for the plies.
-    fn must_squeeze(&self, state: &State, open: u64) -> Result<bool> {
+    /// Tight if open files of this size would leave too little for the plies.
+    fn room_for(&self, state: &State, open: u64) -> Result<Room> {
         let (space, history) = (self.setup.space(), history_bytes(state));
         let files: u64 = self.sheets(state)?.iter().map(Sheet::len).sum();
         let others = space.used().saturating_sub(files + history);
         let plain = open + self.sizes.open_overlap(open);
-        Ok(others + plain + self.next_plies(state).max(history) > space.limit())
+        let is_tight = others + plain + self.next_plies(state).max(history) > space.limit();
+        Ok(if is_tight { Room::Tight } else { Room::Ample })
     }
 
     /// More than the history is likely to hold by the next fold.

@@ -110,8 +110,8 @@ impl History {
     /// Takes in plies for as long as every checksum holds, and deletes the rest. `visit` sees each
     /// accepted head, and `watch` the last one's ply and the share checked. Gives what ended it.
     ///
-    /// Plies after `durable_ply` are written again. The folded ply itself is kept if it is whole,
-    /// as the frontier for the next.
+    /// Plies after `durable_ply` are written again. The folded ply itself is kept if it is whole and
+    /// the last, as the frontier for the next.
     pub fn recover(
         &mut self,
         batch: usize,
@@ -145,6 +145,7 @@ impl History {
             next += 1;
         };
         self.synced.store(durable_ply.min(self.ply), Relaxed);
+        self.sheets.retain(|sheet| sheet.ply > folded || sheet.ply == self.ply);
         self.remove_others().map(|()| end)
     }
 

@@ -206,3 +206,39 @@ fn a_run_stopped_in_its_first_fold_resumes_within_the_least_budget() {
     disk.unhook();
     mode.assert_finished(&disk.dir(), &mode.run(&solver, &disk.dir(), |_| {}));
 }
+
+/// The open files are at their largest when a fold has replaced them all but not yet let the history
+/// go. A run that resumes there replaces them again, and must manage with room for one more.
+#[test]
+fn a_run_killed_at_the_end_of_an_open_fold_resumes_in_the_least_budget() {
+    for (mode, fold) in
+        [Mode::NoTable, Mode::Reach].into_iter().flat_map(|m| (1..7).map(move |f| (m, f)))
+    {
+        let (disk, mut folds) = (mode.blank(), 0);
+        disk.hook(move |call, _| {
+            folds += usize::from(call.action == Action::Create && call.subject() == "folded.dbs");
+            if folds >= fold { Err(std::io::Error::other("the process is dead")) } else { Ok(()) }
+        });
+        let killed = mode.run(&mode.solver(), &disk.dir(), |_| {});
+        assert!(killed.error.is_some());
+
+        // Whether the first try runs out of room depends on how quickly files are synced.
+        let (mut was_full, mut staged, mut has_folded) = (false, 0, false);
+        disk.hook(move |call, _| {
+            has_folded |= call.action == Action::Rename && call.subject() == "folded.dbs";
+            match call.action {
+                _ if has_folded || call.subject() != "open" => {}
+                Action::Create if !std::mem::replace(&mut was_full, true) => {
+                    return Err(ErrorKind::QuotaExceeded.into());
+                }
+                Action::Create if staged > 0 => return Err(std::io::Error::other("a second file")),
+                Action::Create => staged += 1,
+                Action::Rename => staged -= 1,
+                _ => {}
+            }
+            Ok(())
+        });
+        let resumed = mode.run_until(&mode.solver(), &disk.dir(), killed.durable_ply + 4);
+        assert!(matches!(resumed.error, Some(Error::Cancelled)), "{mode:?} {fold}: {resumed:?}");
+    }
+}
