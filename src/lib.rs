@@ -101,6 +101,10 @@ pub mod record;
 
 pub mod review;
 
+pub mod page;
+
+pub mod site;
+
 #[cfg(native)]
 pub mod report;
 

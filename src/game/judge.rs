@@ -109,6 +109,13 @@ impl<'a> Judge<'a> {
         Ok(moves)
     }
 
+    /// One legal move, with the value that [`Judge::probe`] gives it.
+    pub(crate) fn rate_move(&mut self, mv: Move) -> Result<RatedMove> {
+        let rated = self.values.rate(&self.history.position(), mv)?;
+        let mut search = Search::new(&mut self.values, &self.history, self.traps, self.stop);
+        Ok(RatedMove { value: search.value(&rated, 0)?, ..rated })
+    }
+
     /// Best play after a move, and its end, which is [`Outcome::Unfinished`] if it was stopped.
     pub(super) fn continuation(&mut self, first: RatedMove) -> Result<(Vec<RatedMove>, Outcome)> {
         let kept = (self.history.clone(), self.traps);

@@ -21,6 +21,7 @@
 //! | `export --sample` | [`SampleRow`](crate::study::SampleRow), [`SampleReport`](crate::study::SampleReport) |
 //! | `completions`, `man`, `probe --svg` | [`Document`] |
 //! | `serve` | [`Listening`] |
+//! | `site` | [`SiteReport`] |
 //!
 //! ```
 //! use dobutsu_solver::Value;
@@ -51,4 +52,4 @@ pub use self::row::Row;
 pub use self::solve::SolveReport;
 pub use self::survey::{BoardFit, Fit};
 pub use self::verify::VerifyReport;
-pub use self::web::Listening;
+pub use self::web::{Listening, SiteReport};

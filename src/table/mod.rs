@@ -12,7 +12,6 @@ mod manifest;
 mod notes;
 mod packed;
 mod parity;
-#[allow(dead_code, reason = "the site is about to use it")]
 mod recode;
 mod replies;
 mod source;
@@ -31,7 +30,6 @@ pub(crate) use manifest::{ChunkCounts, Ledger, Manifest};
 pub(crate) use notes::{Notes, Outcome};
 pub(crate) use packed::Packer;
 pub(crate) use parity::Parity;
-#[allow(unused_imports, reason = "the site is about to use it")]
 pub(crate) use recode::{Recoded, Recoder};
 pub use replies::Replies;
 pub use source::Source;

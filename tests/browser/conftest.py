@@ -1,17 +1,20 @@
-"""A browser, solved tables and servers. See docs/web.md for how to run these tests."""
+"""Browsers, solved tables and both back ends. See docs/web.md for how to run these tests."""
 
 import json
 import os
 import shutil
 import subprocess
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import pytest
+from file_host import hosting
 from harness import PROGRAM, answer
 from playwright.sync_api import expect, sync_playwright
 
 # Generous, for a busy machine. A passing test does not wait.
 TIMEOUT_MS = 30_000
+OUTAGES = ["ERR_CONNECTION_REFUSED", "ERR_EMPTY_RESPONSE", "status of 503"]
 QUIET_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
@@ -25,14 +28,45 @@ def serving(directory, *flags):
             server.kill()
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "pairings(*names): the browsers and back ends of a test")
+
+
+def pytest_generate_tests(metafunc):
+    """The page is one, so a test runs in Chromium against `serve` unless it asks for more."""
+    if "pairing" in metafunc.fixturenames:
+        marker = metafunc.definition.get_closest_marker("pairings")
+        metafunc.parametrize("pairing", marker.args if marker else ["chromium-serve"])
+
+
 @pytest.fixture(scope="session")
-def browser():
-    path = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-    if path is None:
-        pytest.fail("there is no chromium on PATH; install it, or name a browser in CHROMIUM")
+def playwright():
     expect.set_options(timeout=TIMEOUT_MS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET_FLAGS)
+    with sync_playwright() as started:
+        yield started
+
+
+def find_browser(name):
+    path = shutil.which(os.environ.get(name.upper(), name))
+    if path is None:
+        pytest.fail(f"there is no {name} on PATH; install it, or name it in {name.upper()}")
+    return path
+
+
+@pytest.fixture(scope="session")
+def chromium(playwright):
+    return playwright.chromium.launch(executable_path=find_browser("chromium"), args=QUIET_FLAGS)
+
+
+@pytest.fixture(scope="session")
+def firefox(playwright):
+    """Mozilla's own build, driven through WebDriver BiDi."""
+    return playwright.firefox.launch(executable_path=find_browser("firefox"), channel="moz-firefox")
+
+
+@pytest.fixture
+def browser(request, pairing):
+    return request.getfixturevalue(pairing.split("-")[0])
 
 
 @pytest.fixture(scope="session")
@@ -48,9 +82,36 @@ def table(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def site(table):
+def served(table):
     with serving(table) as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def written(table, tmp_path_factory):
+    """The folder of the 4x3 site."""
+    if "DOBUTSU_TEST_SITE" in os.environ:
+        yield Path(os.environ["DOBUTSU_TEST_SITE"])
+        return
+    folder = tmp_path_factory.mktemp("site")
+    answer(table, "site", "-o", folder)
+    yield folder
+    shutil.rmtree(folder)
+
+
+@pytest.fixture
+def host(written):
+    """A plain file server with that site."""
+    with hosting(written) as started:
+        yield started
+
+
+@pytest.fixture
+def site(request, pairing):
+    """The Explorer's URL."""
+    if pairing.endswith("-serve"):
+        return request.getfixturevalue("served")
+    return request.getfixturevalue("host").url
 
 
 @pytest.fixture
@@ -62,7 +123,7 @@ def serve():
 
 @pytest.fixture
 def visit(browser):
-    """Opens a URL. A script error, a policy violation or an outside request fails the test."""
+    """Opens a URL. A script error, a policy violation or a request outside its folder is a fault."""
     faults, contexts = [], []
 
     def watch_console(message):
@@ -70,23 +131,20 @@ def visit(browser):
         is_refusal = "status of 4" in message.text and any(
             route in message.location["url"] for route in ("/api/", "/page/")
         )
-        is_outage = "ERR_CONNECTION_REFUSED" in message.text
+        is_outage = any(words in message.text for words in OUTAGES)
         if message.type == "error" and not is_refusal and not is_outage:
             faults.append(message.text)
 
     def open_page(url, **options):
-        origin = "/".join(url.split("/")[:3]) + "/"
-        contexts.append(
-            browser.new_context(**{"viewport": {"width": 1280, "height": 800}} | options)
-        )
+        folder = url.split("?")[0].rsplit("/", 1)[0] + "/"
+        usual = {"viewport": {"width": 1280, "height": 800}, "locale": "en-GB"}
+        contexts.append(browser.new_context(**usual | options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", watch_console)
         page.on(
             "request",
-            lambda sent: (
-                sent.url.removeprefix("blob:").startswith(origin) or faults.append(sent.url)
-            ),
+            lambda sent: sent.url.startswith((folder, "blob:")) or faults.append(sent.url),
         )
         page.goto(url)
         return page

@@ -6,6 +6,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -13,6 +14,13 @@ PROGRAM = Path(os.environ.get("DOBUTSU_BIN", ROOT / "target/debug/dobutsu")).res
 RECORDS = ROOT / "tests/data/records"
 START = "S/gle/-c-/-C-/ELG/-"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
+
+on_a_site = pytest.mark.pairings("chromium-site")
+on_a_site_in_both_browsers = pytest.mark.pairings("chromium-site", "firefox-site")
+on_both_back_ends = pytest.mark.pairings("chromium-serve", "chromium-site")
+everywhere = pytest.mark.pairings(
+    "chromium-serve", "chromium-site", "firefox-serve", "firefox-site"
+)
 
 
 def answer(directory, *arguments):
@@ -54,6 +62,18 @@ def play(page, *moves):
         expect(spot(page, move[:2])).to_have_class(re.compile("movable"))
         click(page, move[:2], move[2:])
         expect(spot(page, move[:2])).to_have_class(re.compile("empty"))
+
+
+def tap_move(page, move):
+    """Plays a step or a drop of Sente's."""
+    click(page, move[0] if move[1] == "*" else move[:2], move[2:])
+
+
+def open_line(page):
+    """A site follows the best line only when asked to."""
+    expect(page.locator("#headline")).not_to_be_empty()
+    if page.locator("#line-card").get_attribute("open") is None:
+        page.locator("#line-card summary").click()
 
 
 def expect_plies(page, count):

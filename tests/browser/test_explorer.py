@@ -5,8 +5,14 @@ from harness import (
     START,
     answer,
     click,
+    everywhere,
     expect_no_sideways_scroll,
+    expect_plies,
     expect_position,
+    hold,
+    on_both_back_ends,
+    open_line,
+    paste,
     press,
     spot,
 )
@@ -16,6 +22,7 @@ AFTER_CAPTURE = "G/gle/-C-/---/ELG/C"
 AFTER_EXCHANGE = "S/gl-/-e-/---/ELG/Cc"
 
 
+@everywhere
 def test_every_move_is_ranked_with_its_value_in_words(visit, site, table):
     for position in [START, AFTER_EXCHANGE, "S/-l-/ge-/--G/EL-/Cc"]:
         page = visit(f"{site}?position={position}")
@@ -29,6 +36,7 @@ def test_every_move_is_ranked_with_its_value_in_words(visit, site, table):
         expect(page.locator("#moves button")).to_have_class([move["result"] for move in moves])
 
 
+@everywhere
 def test_click_drag_drop_and_undo(visit, site):
     page = visit(site)
     expect(page.locator("#headline")).to_have_text("Gote wins in 78 plies")
@@ -56,13 +64,15 @@ def test_click_drag_drop_and_undo(visit, site):
     expect_position(page, AFTER_CAPTURE)
 
 
-def test_the_url_holds_the_position(visit, site):
+@everywhere
+def test_the_url_holds_the_game(visit, site):
     page = visit(site)
     click(page, "b3", "b2")
     press(page, "Flip")
-    expect(page).to_have_url(f"{site}?position={AFTER_CAPTURE}&flip=1")
+    expect(page).to_have_url(f"{site}?position={START}&flip=1&moves=b3b2")
     shared = visit(page.url)
     expect_position(shared, AFTER_CAPTURE)
+    expect(shared.locator("#plies .value")).to_contain_text("loss in 76")
     expect(shared.locator(".square").first).to_have_attribute("data-spot", "c4")
 
     page.reload()
@@ -80,17 +90,21 @@ def test_a_captured_lion_ends_the_game_and_can_be_linked_to(visit, site):
     expect(visit(page.url).locator("#detail")).to_have_text("The lion is captured.")
 
 
+@on_both_back_ends
 def test_a_bad_link_says_what_is_wrong(visit, site):
     page = visit(f"{site}?position=S/gle/---/-C-/ELG/-")
     expect(page.locator("#notice")).to_contain_text("2 chicks")
     page.get_by_role("link", name="Go to the start position.").click()
     expect_position(page, START)
     expect(visit(f"{site}?board=5x3").locator("#notice")).to_contain_text("not 5x3")
+    expect(visit(f"{site}?moves=b3b2_b3b2").locator("#notice")).to_contain_text("ply 2")
 
 
+@on_both_back_ends
 def test_the_best_line_can_be_followed_to_the_end(visit, site, table):
     page = visit(site)
     line = answer(table, "line")["moves"]
+    open_line(page)
     expect(page.locator("#line button")).to_have_count(len(line))
     page.locator("#line button").nth(4).click()
     expect_position(page, line[4]["position"])
@@ -98,14 +112,17 @@ def test_the_best_line_can_be_followed_to_the_end(visit, site, table):
     expect(page.locator("#headline")).to_have_text("Gote has won")
 
 
+@everywhere
 def test_the_keyboard_alone_plays(visit, site):
     page = visit(site)
     expect_position(page, START)
-    for key in ["Tab"] * 4 + ["ArrowUp", "Enter", "ArrowUp", "Space"]:
+    page.locator("#language").focus()
+    for key in ["Tab", "ArrowUp", "Enter", "ArrowUp", "Space"]:
         page.keyboard.press(key)
     expect_position(page, AFTER_CAPTURE)
     expect(spot(page, "b2")).to_be_focused()
     expect(spot(page, "b2")).to_have_accessible_name("b2, Sente’s chick")
+    expect(page.locator("#last-move")).to_have_text("Sente’s chick takes the chick on b2.")
     page.keyboard.press("u")
     expect_position(page, START)
 
@@ -136,6 +153,7 @@ def test_a_phone_shows_the_whole_board_and_takes_taps_and_drags(visit, site):
     expect_no_sideways_scroll(page)
 
 
+@on_both_back_ends
 def test_the_editor_sets_up_any_position(visit, site, table):
     page = visit(site)
     press(page, "Edit")
@@ -160,6 +178,7 @@ def test_the_editor_sets_up_any_position(visit, site, table):
     expect_position(page, edited)
 
 
+@everywhere
 def test_the_table_replies_perfectly_and_undo_returns_to_the_user(visit, site):
     page = visit(site)
     page.get_by_label("The table’s side").select_option("G")
@@ -181,6 +200,7 @@ def test_a_beginner_still_takes_a_lion(visit, site):
     expect(page.locator("#headline")).to_have_text("Sente has won")
 
 
+@on_both_back_ends
 def test_a_third_occurrence_draws(visit, site):
     page = visit(site)
     for ply, move in enumerate(["c4c3", "a1a2", "c3c4", "a2a1"] * 2, 1):
@@ -193,7 +213,46 @@ def test_flip_0_does_not_flip(visit, site):
     expect(visit(f"{site}?flip=0").locator(".square").first).to_have_attribute("data-spot", "a1")
 
 
+@on_both_back_ends
 def test_the_side_without_a_move_is_named(visit, site):
     page = visit(f"{site}?position=S/GEl/LGE/CC-/---/-")
     expect(page.locator("#headline")).to_have_text("Gote has won")
     expect(page.locator("#detail")).to_have_text("Sente has no move.")
+
+
+@on_both_back_ends
+def test_a_link_keeps_drops_and_the_place_in_the_game(visit, site):
+    link = f"{site}?position={START}&ply=2&moves=b3b2_c1b2_C*a2"
+    page = visit(link)
+    expect_position(page, AFTER_EXCHANGE)
+    expect_plies(page, 3)
+    assert page.url == link
+    press(page, "New")
+    paste(page, link)
+    expect(page.locator("#plies .move-text")).to_have_count(3)
+
+
+def test_a_long_game_fits_in_a_link(visit, site):
+    page = visit(f"{site}?position={START}#moves=" + "_".join(["c4c3_a1a2_c3c4_a2a1"] * 250))
+    expect_plies(page, 1000)
+    expect_plies(visit(page.url), 1000)
+
+
+@on_both_back_ends
+def test_replies_are_counted_as_probe_counts_them(visit, site, table):
+    counts = [move["replies"] for move in answer(table, "probe")["moves"]]
+    page = visit(site)
+    expect_position(page, START)
+    page.get_by_label("Count replies").check()
+    expect(page.locator("#moves .replies [aria-hidden]")).to_have_text(
+        [f"{count['keeping']}/{count['total']}" for count in counts]
+    )
+
+
+def test_the_values_do_not_wait_for_the_replies(visit, site):
+    page = visit(site)
+    expect(page.locator("#moves .replies").first).not_to_be_empty()
+    hold(page, "**/page/replies*")
+    click(page, "b3", "b2")
+    expect(page.locator("#headline")).to_have_text("Gote wins in 75 plies")
+    expect(page.locator("#moves .replies *")).to_have_count(0)

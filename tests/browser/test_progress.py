@@ -74,6 +74,8 @@ def test_it_follows_a_running_solve_and_its_interruption(visit, serve, tmp_path)
     command = [
         PROGRAM,
         "solve",
+        "--disk",
+        "300MB",
         "--threads",
         "1",
         "--checkpoint-every",
@@ -97,6 +99,11 @@ def test_it_follows_a_running_solve_and_its_interruption(visit, serve, tmp_path)
     expect(page.locator("#open")).to_contain_text(f"Open {with_mirror_images(status, 'open'):,} ")
     expect(page.locator("#plies rect")).to_have_count(status["ply"])
     expect(page.locator("#work-done")).to_contain_text(f" {int(100 * status['share_done'])}%")
+    expect(page.locator("#disk-used")).to_contain_text("of a budget of 300.0 MB")
+    assert page.locator("#disk-bar").evaluate("bar => bar.value") == status["disk_bytes"] / 300e6
+    page.get_by_label("What the map shows").select_option(label="Folded ply")
+    expect(page.locator("#scale")).to_have_text(f"A full cell is ply {status['ply']}.")
+    page.get_by_label("What the map shows").select_option("open")
     assert shlex.split(page.locator("#advice code").inner_text())[-2:] == ["--dir", str(tmp_path)]
 
     most_open = sorted((chunk["open"] for chunk in status["chunks"]), reverse=True)

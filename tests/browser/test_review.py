@@ -7,14 +7,20 @@ from harness import (
     START,
     answer,
     click,
+    everywhere,
     expect_plies,
     expect_position,
+    on_both_back_ends,
     open_record,
     paste,
     play,
     press,
 )
 from playwright.sync_api import expect
+
+
+def mark_of(move):
+    return move["mark"] or ("poor defence" if move["poor_defence"] else None)
 
 
 def test_a_position_in_another_notation_opens(visit, site):
@@ -39,14 +45,20 @@ def test_ambiguous_text_is_refused_until_a_notation_is_chosen(visit, site):
     expect_position(page, "S/-le/gC-/---/ELG/C")
 
 
+@on_both_back_ends
 def test_a_record_shows_its_mistakes_and_can_be_left_and_rejoined(visit, site, table):
     record = RECORDS / "lishogi-try.kif"
     review = answer(table, "review", record)
     page = visit(site)
     paste(page, record.read_text(encoding="utf-8"))
     expect(page.locator("#plies li")).to_have_count(41)
-    marks = [move["mark"] for move in review["moves"] if move["mark"]]
+    marks = [mark_of(move) for move in review["moves"] if mark_of(move)]
+    assert "poor defence" in marks
     expect(page.locator("#plies .tag")).to_have_text(marks)
+    fields = ["best", "blunders", "slower", "poor_defences"]
+    expect(page.locator("#totals tr + tr td")).to_have_text(
+        [str(review["totals"][side][field]) for side in ["sente", "gote"] for field in fields]
+    )
     expect(page.locator("#review-summary")).to_contain_text(f"at ply {review['decided']['ply']}")
     expect_position(page, review["moves"][review["decided"]["ply"] - 1]["position"])
 
@@ -60,6 +72,7 @@ def test_a_record_shows_its_mistakes_and_can_be_left_and_rejoined(visit, site, t
     expect(page.locator("#headline")).to_have_text("Sente has won")
 
 
+@everywhere
 def test_a_shift_jis_file_loads(visit, site):
     page = visit(site)
     press(page, "Paste")
@@ -71,14 +84,16 @@ def test_a_shift_jis_file_loads(visit, site):
     expect(page.locator("#headline")).to_have_text("Drawn by repetition")
 
 
+@on_both_back_ends
 def test_an_oversized_file_is_refused_with_the_limit(visit, site):
     page = visit(site)
     expect_position(page, START)
     file = {"name": "big.kif", "mimeType": "text/plain", "buffer": b"*\n" * 2_000_000}
     page.locator("#paste-file").set_input_files(file)
-    expect(page.locator("#paste-error")).to_contain_text("limit of 1.0 MiB")
+    expect(page.locator("#paste-error")).to_contain_text("1.0 MiB")
 
 
+@on_both_back_ends
 def test_the_moves_played_on_the_board_can_be_reviewed(visit, site):
     page = visit(site)
     click(page, "b3", "b2")
@@ -126,7 +141,7 @@ def test_a_review_keeps_the_records_notation_and_its_better_moves_can_be_tried(v
     expect(page.locator("#plies .move-text")).to_have_text([move["written"] for move in moves])
     expect(page.locator("#board .ranks span")).to_have_text(["4", "3", "2", "1"])
 
-    marked = next(move for move in moves if move["mark"])
+    marked = next(move for move in moves if mark_of(move))
     page.locator("#plies .better").first.click()
     expect_position(page, marked["best"]["position"])
     press(page, "Back to the record")
@@ -145,6 +160,7 @@ def test_a_game_can_be_reviewed_again_after_more_moves(visit, site):
     expect(page.locator("#plies .tag")).to_have_text(["blunder"])
 
 
+@on_both_back_ends
 def test_play_goes_on_while_a_lion_on_its_far_rank_is_attacked(visit, site):
     page = visit(site)
     paste(page, "position startpos moves 2d1c 3a3b 1c1b 2b2c 1b1a 3b3a 1d1c 2a1a")
@@ -159,6 +175,7 @@ def test_play_goes_on_while_a_lion_on_its_far_rank_is_attacked(visit, site):
 
 
 @pytest.mark.parametrize("button", ["KIF, for lishogi", "PGN, for pychess"])
+@on_both_back_ends
 def test_a_saved_game_keeps_its_moves_players_and_result(visit, site, table, button):
     page = visit(site)
     open_record(page, "lishogi-variations.kif")
@@ -227,6 +244,7 @@ def test_the_last_position_of_a_finished_game_opens(visit, site):
     expect_plies(page, 1)
 
 
+@on_both_back_ends
 def test_a_doubt_is_settled_by_a_button_and_not_by_a_flag(visit, site):
     page = visit(site)
     paste(page, "gle/1c1/1C1/ELG b")

@@ -63,13 +63,14 @@ fn every_response_carries_the_security_policy() {
 fn every_asset_is_built_in() {
     let server = Server::start(&solved("3x3"), &[]);
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/cli/web/assets");
-    for folder in ["art", "common", "explorer", "progress"] {
+    for folder in ["", "art/", "board/", "common/", "explorer/", "progress/", "puzzles/", "words/"]
+    {
         for file in fs::read_dir(root.join(folder)).unwrap().map(Result::unwrap) {
-            let name = file.file_name().into_string().unwrap();
-            let url = match (folder, name.as_str()) {
-                ("explorer", "index.html") => "/".into(),
-                ("progress", "index.html") => "/progress".into(),
-                _ => format!("/{folder}/{name}"),
+            let url = match file.file_name().into_string().unwrap().as_str() {
+                name if name == "service-worker.js" || !name.contains('.') => continue,
+                "index.html" => "/".into(),
+                "progress.html" => "/progress".into(),
+                name => format!("/{folder}{name}"),
             };
             let reply = server.get(&url);
             assert_eq!(reply.body, fs::read_to_string(file.path()).unwrap(), "{url}");

@@ -1,4 +1,4 @@
-//! `dobutsu serve`, seen through HTTP. The page itself is tested in `tests/browser`.
+//! `dobutsu serve`, seen through HTTP, and `dobutsu site`. The page itself is tested in `tests/browser`.
 
 #![cfg(feature = "serve")]
 
@@ -10,4 +10,5 @@ mod guards;
 mod load;
 mod opponent;
 mod server;
+mod site;
 mod stalls;

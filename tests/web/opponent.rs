@@ -30,12 +30,12 @@ fn contest(server: &Server, sights: [Option<u16>; 2], seed: usize) -> (Json, usi
 #[test]
 fn perfect_play_keeps_the_value_and_a_weak_level_loses_it() {
     let server = Server::start(&solved("3x3"), &[]);
-    assert_eq!(contest(&server, [None, None], 0), (json!("Sente"), 11));
+    assert_eq!(contest(&server, [None, None], 0), (json!("S"), 11));
     let mut upsets = 0;
     for seed in 0..8 {
         let (winner, plies) = contest(&server, [None, Some(2)], seed);
-        assert!(winner == "Sente" && plies <= 11, "{winner} won in {plies}");
-        upsets += usize::from(contest(&server, [Some(2), None], seed).0 == "Gote");
+        assert!(winner == "S" && plies <= 11, "{winner} won in {plies}");
+        upsets += usize::from(contest(&server, [Some(2), None], seed).0 == "G");
     }
     assert!(upsets >= 4, "the beginner lost only {upsets} of 8");
 }
@@ -44,9 +44,9 @@ fn perfect_play_keeps_the_value_and_a_weak_level_loses_it() {
 fn each_kind_of_ending_is_named() {
     let server = Server::start(&solved("3x3"), &[]);
     let ending = |start, moves: &[&str]| turn(&server, start, moves, Json::Null)["ending"].clone();
-    assert_eq!(ending(START, &["b3b2", "b1b2"]), json!({ "by": "capture", "winner": "Gote" }));
+    assert_eq!(ending(START, &["b3b2", "b1b2"]), json!({ "by": "capture", "winner": "G" }));
     let near_goal = "S/--l/L--/---/CcGgEe";
-    assert_eq!(ending(near_goal, &["a2a1"]), json!({ "by": "try", "winner": "Sente" }));
+    assert_eq!(ending(near_goal, &["a2a1"]), json!({ "by": "try", "winner": "S" }));
     let shuffle = ["c3c2", "a1a2", "c2c3", "a2a1"].repeat(2);
     assert_eq!(ending(START, &shuffle[..7]), Json::Null);
     assert_eq!(ending(START, &shuffle), json!({ "by": "repetition", "winner": null }));

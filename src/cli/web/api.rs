@@ -27,7 +27,7 @@ pub fn routes() -> Router<Arc<Service>> {
 }
 
 #[derive(Deserialize)]
-pub struct Question {
+struct Question {
     position: Option<String>,
     notation: Option<String>,
 }
@@ -47,7 +47,7 @@ impl Question {
         Ok((read_position(text, notation)?, notation.unwrap_or_default()))
     }
 
-    pub fn review(&self, record: &Upload, tables: &Tables, stop: Stop) -> Result<Review> {
+    fn review(&self, record: &Upload, tables: &Tables, stop: Stop) -> Result<Review> {
         // What is no game is refused as such, even if its board has no table.
         let game = Record::read(record.bytes(), self.notation()?)?.replay(tables.rules())?;
         let table = tables.open(game.start.board())?;

@@ -1,10 +1,11 @@
-//! The web page and its JSON API.
+//! The web page: its server and JSON API, and its static site.
 
 mod api;
 mod assets;
 mod page;
 mod serve;
 mod service;
+mod site;
 mod tables;
 mod transport;
 
@@ -16,12 +17,15 @@ use crate::cli::common::Context;
 pub enum Command {
     /// Explore positions, review games and watch a solve in a browser
     Serve(serve::Args),
+    /// Write the explorer and the table as a static site, for any file host
+    Site(site::Args),
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         match self {
             Command::Serve(args) => args.run(context),
+            Command::Site(args) => args.run(context),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use axum::extract::State;
 use axum::http::StatusCode;
-use dobutsu_solver::Error;
+use dobutsu_solver::{Error, page};
 use serde::Serialize;
 
 use super::tables::{Tables, Unserved};
@@ -68,6 +68,7 @@ fn failure(tables: &Tables, error: &anyhow::Error) -> Failure {
         _ => StatusCode::INTERNAL_SERVER_ERROR,
     };
     let mut failure = Failure::new(status, tables.explain(error));
+    failure.fault = error.downcast_ref().map(page::fault);
     if let Some(&Error::Ambiguous { notations, .. }) = error.downcast_ref() {
         failure.notations = Some(notations);
     }

@@ -11,6 +11,9 @@ pub struct Failure {
     #[serde(skip)]
     status: StatusCode,
     error: String,
+    /// For the page, which words errors in other languages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<&'static str>,
     /// Those that the input could be in, if choosing one would settle it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub notations: Option<[&'static str; 2]>,
@@ -18,7 +21,7 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(status: StatusCode, message: impl ToString) -> Failure {
-        Failure { status, error: message.to_string(), notations: None }
+        Failure { status, error: message.to_string(), fault: None, notations: None }
     }
 
     pub fn bad_input(message: impl ToString) -> Failure {

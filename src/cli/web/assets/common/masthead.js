@@ -1,8 +1,17 @@
-// The board menu, the name of the rules and the links between the two views.
+// The links between the views, the name of the rules, the board menu and the switch of language.
 
+import { IS_SITE } from "./backend.js";
 import { byId, html, setText } from "./dom.js";
+import { isJapanese, switchLanguage, t } from "./language.js";
 
-/** Offers the server's boards, and always the one on show. */
+const VIEWS = [
+  ["explorer", "./", t("Explorer")],
+  ["puzzles", "puzzles.html", t("Puzzles")],
+  ["how-to-play", "rules.html", t("Rules")],
+  ...(IS_SITE ? [] : [["progress", "progress", t("Progress")]]),
+];
+
+/** Offers the back end's boards, and always the one on show. */
 export function showBoards(boards, current) {
   const held = boards.map(({ board }) => board);
   const names = [...new Set([...held, current])].sort();
@@ -11,15 +20,20 @@ export function showBoards(boards, current) {
   if (names.join() !== [...menu.options].map((option) => option.value).join()) {
     menu.replaceChildren(...names.map((name) => html("option", {}, name)));
   }
-  menu.value = current;
-  // A link must not tie the other view to a board that may never be solved.
-  const search = held.includes(current) ? `?board=${current}` : "";
+  [menu.value, menu.hidden] = [current, names.length === 1];
+  // A link must not tie another view to a board that may never be solved.
+  const search = held.includes(current) && !IS_SITE ? `?board=${current}` : "";
   for (const link of document.querySelectorAll(".masthead a")) link.search = search;
+}
+
+/** Makes the board menu lead to another page, until `signal` says that the view has taken it over. */
+export function linkBoards(signal) {
+  byId("board-menu").addEventListener("change", ({ target }) => (location.search = `?board=${target.value}`), { signal });
 }
 
 /** The normal rules go without saying. */
 export function showRules({ name, is_normal: isNormal }) {
-  setText(byId("rules"), isNormal ? "" : `Rules: ${name.replaceAll(",", ", ")}`);
+  setText(byId("rules"), isNormal ? "" : t("Rules: {rules}", { rules: name.replaceAll(",", ", ") }));
 }
 
 /** The first board that passes the earliest test possible. */
@@ -28,7 +42,24 @@ export function preferredBoard(boards, ...tests) {
   return (found ?? boards[0])?.board;
 }
 
-// Following the link to the view on show would only reset it.
-document.querySelector(".masthead [aria-current]").addEventListener("click", (event) => {
-  if (!event.ctrlKey && !event.metaKey && !event.shiftKey) event.preventDefault();
-});
+/** The board that a URL's fields name, or else the likeliest of those solved. */
+export function wantedBoard(fields, { boards, usual, starts }) {
+  const isDone = ({ state }) => state === "done";
+  if (Object.hasOwn(starts, fields.get("board"))) return fields.get("board");
+  return preferredBoard(boards, (entry) => entry.board === usual && isDone(entry), isDone) ?? usual;
+}
+
+function link([id, href, name]) {
+  if (document.querySelector("main").id !== id) return html("a", { href }, name);
+  // Following the link to the view on show would only reset it.
+  const onclick = (event) => event.ctrlKey || event.metaKey || event.shiftKey || event.preventDefault();
+  return html("a", { href, "aria-current": "page", onclick }, name);
+}
+
+document.querySelector(".masthead").append(
+  html("h1", {}, html("img", { src: "art/lion.svg", alt: "", width: 36, height: 36 }), html("span", {}, t("Dobutsu Shogi"))),
+  html("nav", { "aria-label": t("Views") }, VIEWS.map(link)),
+  html("p", { id: "rules" }),
+  html("select", { id: "board-menu", "aria-label": t("Board"), hidden: "" }),
+  html("button", { id: "language", lang: isJapanese ? "en" : "ja", onclick: switchLanguage }, isJapanese ? "English" : "日本語"),
+);

@@ -1,11 +1,13 @@
 // Errors, waits and offers. They float in one place, so they are in view however the page is scrolled.
 
+import { OUTAGE, SLOW } from "../transport.js";
+import { japaneseError } from "../words/japanese-reports.js";
+import { BadInput, Outage, RETRY_DELAY, retryNow, watch } from "./backend.js";
 import { byId, html } from "./dom.js";
-import { Outage, RETRY_DELAY, watch } from "./server.js";
+import { isJapanese, t } from "./language.js";
 
 /** The text that each element shows. */
 const shown = new Map();
-const outage = new Outage().message;
 
 /** Text with its `commands` set as code. */
 export function prose(text) {
@@ -21,12 +23,29 @@ export function say(element, text = "", ...controls) {
 
 export const action = (label, onclick) => html("button", { onclick }, label);
 
-export const showError = (error) => say(byId("notice"), error?.message);
+/** The library's own words, for whoever helps a reader of Japanese. */
+export function inEnglish(...texts) {
+  return html("details", {}, html("summary", {}, t("Details, in English")), texts.map((text) => html("p", { lang: "en" }, prose(text))));
+}
+
+/** Shows an error in the page's language. The same one again leaves the focus on its controls. */
+export function sayError(element, error, ...controls) {
+  if (!error) return say(element);
+  const isTranslated = isJapanese && error.fault;
+  const text = isTranslated ? japaneseError(error) : error.message;
+  if (shown.get(element) !== text) say(element, text, ...(isTranslated ? [inEnglish(error.message)] : []), ...controls);
+}
+
+/** For an error whose question will be asked again, unless that cannot help. */
+export function showError(error, ...controls) {
+  const retry = error instanceof BadInput ? [] : [action(t("Try again"), retryNow)];
+  sayError(byId("notice"), error, ...retry, ...controls);
+}
 
 watch((health) => {
-  say(byId("slow"), health === "slow" ? "Waiting for the server…" : "");
-  if (health === "down") return say(byId("notice"), outage);
-  for (const [element, text] of shown) if (text === outage) say(element);
+  say(byId("slow"), health === "slow" ? SLOW : "");
+  if (health === "down") return showError(new Outage());
+  if (shown.get(byId("notice")) === OUTAGE) showError(null);
 });
 
 // A browser never asks again for a picture that failed, as one does during an outage.

@@ -1,17 +1,30 @@
-// Keeps the position in the URL, and the game that led to it in the browser's history and storage.
+// Keeps the game in the URL, and all else about it in the browser's history and storage.
 
-import { preferredBoard } from "../common/masthead.js";
-import * as server from "../common/server.js";
-import { forServer, newGame, play, positionOf } from "./game.js";
+import * as backend from "../common/backend.js";
+import { wantedBoard } from "../common/masthead.js";
+import { goTo, newGame } from "./game.js";
 
-const STORAGE_KEY = "explorer";
+const STORAGE_KEY = `explorer ${new URL(".", location).pathname}`;
 
-const query = ({ game, bottom }) => `?position=${positionOf(game)}${bottom === "G" ? "&flip=1" : ""}`;
+/** Hosts refuse long URLs, but never see a fragment. */
+const LONGEST_QUERY = 1500;
+
+function address({ game, bottom }) {
+  const moves = game.plies.map(({ move }) => move).join("_");
+  return [
+    `?position=${game.start}`,
+    bottom === "G" ? "&flip=1" : "",
+    game.cursor < game.plies.length ? `&ply=${game.cursor}` : "",
+    moves && `${moves.length > LONGEST_QUERY ? "#" : "&"}moves=${moves}`,
+  ].join("");
+}
+
+export const linkTo = (state) => new URL(address(state), location).href;
 
 /** `isNew` makes an entry that the Back button returns from. */
 export function remember(state, isNew) {
   try {
-    history[isNew ? "pushState" : "replaceState"](state, "", query(state));
+    history[isNew ? "pushState" : "replaceState"](state, "", address(state));
   } catch {
     // Browsers refuse bursts, as from a held key. The next change catches up.
   }
@@ -36,21 +49,16 @@ export function stored() {
   }
 }
 
-/** The board that a URL's fields name, or else the likeliest of those solved. */
-export function wantedBoard(fields, { boards, usual, starts }) {
-  const isDone = ({ state }) => state === "done";
-  if (Object.hasOwn(starts, fields.get("board"))) return fields.get("board");
-  return preferredBoard(boards, (entry) => entry.board === usual && isDone(entry), isDone) ?? usual;
-}
+export const fieldsOfAddress = () => new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
 
-/** What a URL's fields ask for. The position may be in any notation, so the server reads it. */
+/** What a URL's fields ask for. The position may be in any notation, so the library reads it. */
 export async function fromAddress(fields, setup) {
   const bottom = ["", "1", "true"].includes(fields.get("flip")) ? "G" : "S";
-  const position = fields.get("position") || setup.starts[wantedBoard(fields, setup)];
-  const turn = await server.turn(forServer(newGame(position)));
-  const game = newGame(turn.position);
-  if (!fields.get("move")) return { game, bottom };
-  const rated = turn.moves.find(({ move }) => move === fields.get("move"));
-  if (!rated) throw new server.BadInput(`The link’s move, ${fields.get("move")}, is not legal in its position.`);
-  return { game: play(game, rated), bottom };
+  const start = fields.get("position") || setup.starts[wantedBoard(fields, setup)];
+  const moves = (fields.get("moves") ?? fields.get("move") ?? "").split(/[_ ]/).filter(Boolean);
+  // A site can show its own start while the module is still on its way.
+  if (backend.IS_SITE && start === setup.starts[setup.usual] && moves.length === 0) return { game: newGame(start), bottom };
+  const played = await backend.replay({ start, moves });
+  const cursor = /^\d+$/.test(fields.get("ply")) ? Number(fields.get("ply")) : Infinity;
+  return { game: goTo({ ...newGame(played.start), plies: played.moves }, cursor), bottom };
 }

@@ -1,11 +1,13 @@
 // Connects the buttons, the menus and the keys to the Explorer.
 
+import { watchGestures } from "../board/gestures.js";
 import { byId } from "../common/dom.js";
+import { linkTo } from "./address.js";
 import * as edits from "./edits.js";
 import * as games from "./game.js";
-import { watchGestures } from "./gestures.js";
 import { openPasteDialog, setUpPasting } from "./paste.js";
 import { review, save } from "./reviews.js";
+import { copyLink } from "./sharing.js";
 
 /** The button that each key presses. */
 const SHORTCUTS = {
@@ -46,6 +48,7 @@ export function connect(explorer, setup) {
     save: () => byId("save-dialog").showModal(),
     "save-kif": () => saveAs("kif"),
     "save-pgn": () => saveAs("pgn"),
+    "save-link": () => (byId("save-dialog").close(), copyLink(linkTo(explorer.state))),
     "save-cancel": () => byId("save-dialog").close(),
   };
   const changes = {
@@ -53,10 +56,12 @@ export function connect(explorer, setup) {
     "edit-turn": ({ value }) => explorer.edit((position) => edits.withTurn(position, value)),
     level: ({ value }) => explorer.update({ sight: value }),
     "show-values": ({ checked }) => explorer.update({ showsValues: checked }),
+    "count-replies": ({ checked }) => explorer.update({ countsReplies: checked }),
   };
   for (const [id, act] of Object.entries(clicks)) byId(id).addEventListener("click", act);
   for (const [id, act] of Object.entries(changes)) byId(id).addEventListener("change", ({ target }) => act(target));
 
+  byId("line-card").addEventListener("toggle", ({ target }) => explorer.setShowsLine(target.open));
   connectOpponentMenu(explorer);
   watchGestures(byId("board"), {
     canPick: (spot) => explorer.canPick(spot),
@@ -65,7 +70,7 @@ export function connect(explorer, setup) {
     drop: (from, to) => explorer.carry(from, to),
   });
   setUpPasting(setup, (game) => explorer.open(game));
-  addEventListener("popstate", ({ state }) => state && explorer.update(state));
+  addEventListener("popstate", ({ state }) => (state ? explorer.update(state) : location.reload()));
   addEventListener("pagehide", () => explorer.store());
   addEventListener("focus", () => explorer.refreshSetup());
   addEventListener("keydown", (event) => pressKey(explorer, event));

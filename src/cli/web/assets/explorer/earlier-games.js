@@ -1,18 +1,20 @@
 // Games that another has replaced. They are kept, so that no click can lose one.
 
+import { boardOf } from "../board/position.js";
+import { SIDE_NAMES, moveText, pliesText } from "../board/values.js";
 import { byId, html } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { action, say } from "../common/messages.js";
 import { holds } from "./game.js";
-import { boardOf } from "./position.js";
-import { pliesText } from "./values.js";
 
 const MOST_KEPT = 30;
 
 function describe({ start, plies, record }) {
   if (plies.length === 0 && !record) return start;
-  const players = record?.sente || record?.gote ? `${record.sente ?? "Sente"} – ${record.gote ?? "Gote"}` : boardOf(start);
+  const players = record?.sente || record?.gote ? `${record.sente ?? SIDE_NAMES.S} – ${record.gote ?? SIDE_NAMES.G}` : boardOf(start);
   const last = plies.at(-1);
-  return `${players}, ${pliesText(plies.length)}${last ? `, to ${last.written ?? last.text}` : ""}`;
+  const game = `${players}, ${pliesText(plies.length)}`;
+  return last ? t("{game}, to {move}", { game, move: moveText(last) }) : game;
 }
 
 export class EarlierGames {
@@ -42,9 +44,10 @@ export class EarlierGames {
   /** Offers a game back, or with none withdraws the offer. */
   offer(game) {
     if (!game) return say(byId("offer"));
-    const what = game.plies.length > 0 ? `game of ${pliesText(game.plies.length)}` : "position";
-    const close = html("button", { "aria-label": "Dismiss", onclick: () => this.offer(null) }, "×");
-    say(byId("offer"), `The ${what} is set aside.`, action("Bring it back", () => this.#onOpen(game)), close);
+    const plies = pliesText(game.plies.length);
+    const text = game.plies.length > 0 ? t("The game of {plies} is set aside.", { plies }) : t("The position is set aside.");
+    const close = html("button", { "aria-label": t("Dismiss"), onclick: () => this.offer(null) }, "×");
+    say(byId("offer"), text, action(t("Bring it back"), () => this.#onOpen(game)), close);
   }
 
   #show() {

@@ -2,7 +2,7 @@
 //
 // Each takes a position string and returns the new one, or null if the change makes no sense.
 
-import { format, isInHand, other, ownedBy, ownerOf, parse, pieceAt } from "./position.js";
+import { format, isInHand, other, ownedBy, ownerOf, parse, pieceAt } from "../board/position.js";
 
 const isLion = (letter) => letter.toUpperCase() === "L";
 

@@ -1,13 +1,14 @@
 // The Explorer's state, and what each action does to it.
 
+import { boardOf, hasBothLions, other, ownerOf, parse, pieceAt, spotsOf, turnOf } from "../board/position.js";
+import * as backend from "../common/backend.js";
 import { byId } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { showError } from "../common/messages.js";
-import * as server from "../common/server.js";
 import { remember, store } from "./address.js";
 import { EarlierGames } from "./earlier-games.js";
 import * as edits from "./edits.js";
 import * as games from "./game.js";
-import { boardOf, hasBothLions, other, ownerOf, parse, pieceAt, spotsOf, turnOf } from "./position.js";
 import { View } from "./view.js";
 
 /** Milliseconds before the table replies, so that the two moves are seen apart. */
@@ -19,7 +20,18 @@ const gameOf = (state) => state.beforeEditing ?? state.game;
 export class Explorer {
   setup;
   /** What the browser's history keeps. `opponent` is the table's side, or "". */
-  state = { game: null, beforeEditing: null, bottom: "S", opponent: "", isPaused: false, sight: "", showsValues: true };
+  state = {
+    game: null,
+    beforeEditing: null,
+    bottom: "S",
+    opponent: "",
+    isPaused: false,
+    sight: "",
+    showsValues: true,
+    // These read many times more of the table than a position's values, which a site must download.
+    showsLine: !backend.IS_SITE,
+    countsReplies: !backend.IS_SITE,
+  };
   /** The server's answer for the position, once it has come. */
   turn = null;
   selected = null;
@@ -114,6 +126,10 @@ export class Explorer {
     this.update({ bottom: other(this.state.bottom) });
   }
 
+  setShowsLine(showsLine) {
+    if (showsLine !== this.state.showsLine) this.update({ showsLine });
+  }
+
   setOpponent(opponent, isPaused) {
     const bottom = opponent ? other(opponent) : this.state.bottom;
     this.update({ opponent, isPaused, bottom, showsValues: !opponent });
@@ -199,45 +215,50 @@ export class Explorer {
 
   /** Learns of boards that were solved since the page was opened. */
   async refreshSetup() {
-    this.setup = await server.setup().catch(() => this.setup);
+    this.setup = await backend.setup().catch(() => this.setup);
     this.#view.drawSetup();
   }
 
   async #ask(signal) {
     const level = { sight: Number(this.state.sight) || null, seed: Math.floor(Math.random() * 2 ** 32) };
-    const question = { ...games.forServer(this.game), opponent: this.#mustReply ? level : null };
-    const outcome = await server.turn(question, signal).catch((error) => error);
-    if (signal.aborted) return;
-    const error = outcome instanceof Error ? outcome : null;
-    this.turn = error ? null : outcome;
-    showError(error);
+    const game = games.forBackend(this.game);
+    const question = { ...game, opponent: this.#mustReply ? level : null };
+    const fail = (error) => (showError(error), this.#view.drawTurn(), this.#view.drawLine(""));
+    const turn = await backend.persist(() => backend.turn(question, signal), signal, fail);
+    if (!turn) return;
+    this.turn = turn;
+    showError(null);
     this.#view.drawTurn();
-    if (this.turn && this.turn.rules !== this.setup.rules.name) this.refreshSetup();
-    if (this.turn?.reply) this.#reply(signal);
-    if (error) this.#retry(error, signal);
-    this.#askLine(signal);
-  }
-
-  async #retry(error, signal) {
-    await server.pause(server.RETRY_DELAY);
-    if (!signal.aborted && !(error instanceof server.BadInput)) this.#answered = this.#ask(signal);
+    if (turn.rules !== this.setup.rules.name) this.refreshSetup();
+    if (turn.reply) this.#reply(signal);
+    // Only now, so that they never hold up the values.
+    this.#askLine(game, signal);
+    this.#askReplies(game, signal);
   }
 
   async #reply(signal) {
     const rated = this.turn.moves.find(({ move }) => move === this.turn.reply);
-    await server.pause(REPLY_DELAY);
+    await backend.pause(REPLY_DELAY);
     if (!signal.aborted) this.update({ game: games.play(this.game, rated) });
   }
 
-  async #askLine(signal) {
-    if (!this.turn || this.turn.ending) return this.#view.drawLine(this.turn ? "The game is over." : "");
-    if (!this.state.showsValues) return this.#view.drawLine("Values are hidden.");
-    const line = await server.line(games.forServer(this.game), signal).catch((error) => error);
-    if (signal.aborted) return;
-    if (line instanceof Error) return showError(line), this.#view.drawLine(""), this.#retry(line, signal);
+  async #askLine(game, signal) {
+    if (this.turn.ending) return this.#view.drawLine(t("The game is over."));
+    if (!this.state.showsValues) return this.#view.drawLine(t("Values are hidden."));
+    if (backend.IS_SITE) this.#view.drawLine(t("Following best play…"));
+    if (!this.state.showsLine) return;
+    const fail = (error) => (showError(error), this.#view.drawLine(""));
+    const line = await backend.persist(() => backend.line(game, signal), signal, fail);
+    if (!line) return;
     this.#view.drawLine(line, (plies) => {
       if (signal.aborted || this.isEditing) return;
       this.#advance(games.goTo(line.moves.reduce(games.play, this.game), this.game.cursor + plies));
     });
+  }
+
+  async #askReplies(game, signal) {
+    if (!this.state.showsValues || !this.state.countsReplies || this.turn.ending) return;
+    const counts = await backend.persist(() => backend.replies(game, signal), signal, showError);
+    if (counts) this.#view.drawReplies(counts);
   }
 }

@@ -1,20 +1,44 @@
 // The moves played, and what a review says about them.
 
+import { SIDE_NAMES, moveLabel, moveText, valueLabel, valueText } from "../board/values.js";
 import { byId, html, setDisabled } from "../common/dom.js";
+import { isJapanese, t } from "../common/language.js";
+import { inEnglish } from "../common/messages.js";
+import { japaneseReview } from "../words/japanese-reports.js";
 import { isAtEnd, isRecord, positionOf } from "./game.js";
 import { ButtonList } from "./lists.js";
-import { moveLabel, valueLabel, valueText } from "./values.js";
 
 const list = new ButtonList(byId("plies"));
 /** What is on show. A record can have thousands of plies, so a step through it redraws none. */
 let shown = {};
 
-function summary({ sente, gote, summary, decided, notes }, onGoTo) {
+const MARKS = { blunder: t("blunder"), slower: t("slower"), defence: t("poor defence") };
+
+/** How many of each player's moves were of each kind. */
+function totalsTable(totals) {
+  const columns = [[t("best"), "best"], [MARKS.blunder, "blunders"], [MARKS.slower, "slower"], [MARKS.defence, "poor_defences"]];
+  const row = (side, counts) =>
+    html("tr", {}, html("th", { scope: "row" }, side), columns.map(([, field]) => html("td", {}, counts[field])));
+  return html(
+    "table",
+    { id: "totals", "aria-label": t("Each player’s moves") },
+    html("tr", {}, html("td"), columns.map(([name]) => html("th", { scope: "col" }, name))),
+    row(SIDE_NAMES.S, totals.sente),
+    row(SIDE_NAMES.G, totals.gote),
+  );
+}
+
+function summary(record, onGoTo) {
+  const { sente, gote, decided, notes } = record;
+  const [ending, decision] = isJapanese ? japaneseReview(record) : [record.summary, decided.text];
+  const remarks = notes.map((note) => html("p", { class: "faint" }, note));
+  const remarksInJapanese = [html("p", { class: "faint" }, t("There are notes about this record.")), inEnglish(...notes)];
   return [
-    (sente || gote) && html("p", {}, html("strong", {}, `${sente ?? "Sente"} – ${gote ?? "Gote"}`)),
-    html("p", {}, summary),
-    html("button", { onclick: () => onGoTo(decided.ply) }, decided.text),
-    ...notes.map((note) => html("p", { class: "faint" }, note)),
+    (sente || gote) && html("p", {}, html("strong", {}, `${sente ?? SIDE_NAMES.S} – ${gote ?? SIDE_NAMES.G}`)),
+    html("p", {}, ending),
+    html("button", { onclick: () => onGoTo(decided.ply) }, decision),
+    record.totals && totalsTable(record.totals),
+    ...(isJapanese && notes.length > 0 ? remarksInJapanese : remarks),
   ].filter(Boolean);
 }
 
@@ -24,18 +48,18 @@ export function showGame(game, { showsValues, onGoTo, onTry }) {
   if (record !== shown.record) byId("review-summary").replaceChildren(...(record ? summary(record, onGoTo) : []));
 
   const row = (ply, index) => {
-    const { mark, best } = showsValues ? ply : {};
+    const mark = showsValues && (ply.mark ?? (ply.poor_defence && "defence"));
     const played = html(
       "button",
       { onclick: () => onGoTo(index + 1) },
       html("span", { class: "number" }, index + 1),
-      moveLabel({ ...ply, text: ply.written ?? ply.text }, positionOf(game, index)),
-      mark && html("span", { class: `tag ${mark}` }, mark),
+      moveLabel(ply, positionOf(game, index)),
+      mark && html("span", { class: `tag ${mark}` }, MARKS[mark]),
       showsValues && valueLabel(ply),
     );
     if (!mark) return played;
-    const onclick = () => onTry(index, best);
-    return [played, html("button", { class: "better", onclick }, `Best was ${best.text}, ${valueText(best)}.`)];
+    const advice = t("Best was {move}, {value}.", { move: moveText(ply.best), value: valueText(ply.best) });
+    return [played, html("button", { class: "better", onclick: () => onTry(index, ply.best) }, advice)];
   };
   const current = Math.max(0, game.cursor - 1);
   if (game.plies !== shown.plies || showsValues !== shown.showsValues) list.fill(game.plies.map(row), current);
@@ -47,5 +71,6 @@ export function showGame(game, { showsValues, onGoTo, onTry }) {
   setDisabled(["forward", "last"], isAtEnd(game));
   setDisabled(["review"], game.plies.length === 0);
   byId("game").classList.toggle("reviewed", game.record !== null);
+  byId("no-plies").hidden = game.plies.length > 0;
   byId("to-record").hidden = game.branch === null;
 }

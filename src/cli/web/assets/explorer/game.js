@@ -1,7 +1,7 @@
 // A game as plain data that is never changed in place, so the browser's history can keep it.
 //
 //   start   the first position
-//   plies   the moves, each as the server rated it
+//   plies   the moves, each as the library rated it
 //   cursor  how many of them are on the board
 //   record  the review that the game came from, or null
 //   branch  the cursor at which the plies leave the record, or null
@@ -58,7 +58,7 @@ export function holds(game, other) {
 }
 
 /** The game up to a cursor. What a move is worth depends on all the positions that have occurred. */
-export function forServer(game, cursor = game.cursor) {
+export function forBackend(game, cursor = game.cursor) {
   const { start, plies, record } = game;
   return {
     start,

@@ -1,23 +1,21 @@
-// Starts the Explorer on the position in the URL, or where this tab left it.
+// Starts the Explorer on the game in the URL, or where this tab left it.
 
-import { byId, html } from "../common/dom.js";
-import { showBoards } from "../common/masthead.js";
-import { say } from "../common/messages.js";
-import * as server from "../common/server.js";
-import { fromAddress, stored, wantedBoard } from "./address.js";
+import { boardOf } from "../board/position.js";
+import * as backend from "../common/backend.js";
+import { html } from "../common/dom.js";
+import { t } from "../common/language.js";
+import { linkBoards, showBoards, wantedBoard } from "../common/masthead.js";
+import { showError } from "../common/messages.js";
+import { fieldsOfAddress, fromAddress, stored } from "./address.js";
 import { connect } from "./controls.js";
 import { Explorer } from "./explorer.js";
-import { boardOf } from "./position.js";
 
-const fields = new URLSearchParams(location.search);
-
-// Until the Explorer takes the menu over, it leads to another page.
+const fields = fieldsOfAddress();
 const starting = new AbortController();
-const leave = ({ target }) => (location.search = `?board=${target.value}`);
-byId("board-menu").addEventListener("change", leave, { signal: starting.signal });
+linkBoards(starting.signal);
 
 async function start() {
-  const setup = await server.setup();
+  const setup = await backend.setup();
   showBoards(setup.boards, wantedBoard(fields, setup));
   // A game's moves and values hold only under the rules that it was played by.
   const fits = (state) => state?.rules === setup.rules.name;
@@ -25,25 +23,19 @@ async function start() {
   const { state: left, earlier = [] } = fits(saved?.state) ? saved : {};
   const board = left && boardOf(left.game.start);
   const isServed = setup.boards.some((held) => held.board === board);
-  const isReturn = isServed && !fields.has("position") && board === (fields.get("board") ?? board);
+  const isReturn = isServed && !fields.has("position") && !fields.has("moves") && board === (fields.get("board") ?? board);
   // After a reload the history still has the whole game.
   const state = fits(history.state) ? history.state : isReturn ? left : await fromAddress(fields, setup);
   const explorer = new Explorer(setup, earlier);
+  showError(null);
   explorer.begin(state, left);
   starting.abort();
   connect(explorer, setup);
+  if (backend.IS_SITE) import("../site/offline-card.js").then(({ showOfflineCard }) => showOfflineCard(setup));
 }
 
 // A board that is not solved yet opens as soon as it is.
-for (let shown; ; ) {
-  try {
-    await start();
-    break;
-  } catch (error) {
-    const isDeadEnd = location.search && !(error instanceof server.Outage);
-    const ways = isDeadEnd ? [html("a", { href: "/?position=" }, "Go to the start position.")] : [];
-    if (error.message !== shown) say(byId("notice"), (shown = error.message), ...ways);
-    if (error instanceof server.BadInput) break;
-    await server.pause(server.RETRY_DELAY);
-  }
-}
+backend.persist(start, starting.signal, (error) => {
+  const isDeadEnd = location.search && !(error instanceof backend.Outage);
+  showError(error, ...(isDeadEnd ? [html("a", { href: "?position=" }, t("Go to the start position."))] : []));
+});

@@ -1,8 +1,9 @@
 // The ways in for a position, a record or a link: the dialog, the clipboard and a dropped file.
 
+import * as backend from "../common/backend.js";
 import { byId, html } from "../common/dom.js";
-import { action, say } from "../common/messages.js";
-import * as server from "../common/server.js";
+import { t } from "../common/language.js";
+import { action, say, sayError } from "../common/messages.js";
 import { reviewedGame } from "./game.js";
 
 const dialog = byId("paste-dialog");
@@ -18,24 +19,25 @@ export function openPasteDialog() {
   textBox.select();
 }
 
-/** A file goes as its bytes, because the server knows Shift_JIS when it sees it. */
+/** A file goes as its bytes, because the library knows Shift_JIS when it sees it. */
 async function bytesOf(source, largest) {
-  // One byte too many gets the server's refusal. The rest would only get the connection cut.
+  // One byte too many gets the refusal. The rest would only get the connection cut.
   return source.slice(0, largest + 1).arrayBuffer().catch(() => {
-    throw new server.BadInput("it cannot be read; it may be a folder, or have been moved or changed");
+    throw new backend.BadInput(t("it cannot be read; it may be a folder, or have been moved or changed"));
   });
 }
 
 async function readGame(setup, signal) {
   const record = await bytesOf(file ?? new Blob([textBox.value]), setup.largest);
-  return reviewedGame(await server.reviewRecord(record, notation.value, signal));
+  return reviewedGame(await backend.reviewRecord(record, notation.value, signal));
 }
 
 /** Text that could mean two things gets a button for each. */
 function showRefusal(error, onChoose) {
-  const text = file && error instanceof server.BadInput ? `File ${file.name}: ${error.message}` : error.message;
-  const choices = (error.notations ?? []).map((name) => action(`Read as ${name}`, () => onChoose(name)));
-  say(byId("paste-error"), text, ...choices);
+  const isBadInput = error instanceof backend.BadInput;
+  if (file && isBadInput) error.message = t("File {name}: {error}", { name: file.name, error: error.message });
+  const choices = (error.notations ?? []).map((name) => action(t("Read as {name}", { name }), () => onChoose(name)));
+  sayError(byId("paste-error"), error, ...(isBadInput ? choices : [action(t("Try again"), () => onChoose(notation.value))]));
 }
 
 export function setUpPasting(setup, onOpen) {
@@ -51,7 +53,7 @@ export function setUpPasting(setup, onOpen) {
     stop();
     const { signal } = (sending = new AbortController());
     say(byId("paste-error"));
-    say(byId("paste-wait"), "Reading and reviewing…");
+    say(byId("paste-wait"), t("Reading and reviewing…"));
     if (!dialog.open) dialog.showModal();
     const outcome = await readGame(setup, signal).catch((error) => error);
     if (signal.aborted) return;

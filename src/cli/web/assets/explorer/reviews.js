@@ -1,9 +1,10 @@
-// Review and Save, which both wait while the server rates the whole game.
+// Review and Save, which both wait while the library rates the whole game.
 
+import * as backend from "../common/backend.js";
 import { byId, html } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { action, say, showError } from "../common/messages.js";
-import * as server from "../common/server.js";
-import { forServer, isRecord, reviewedGame } from "./game.js";
+import { forBackend, isRecord, reviewedGame } from "./game.js";
 
 let working = new AbortController();
 
@@ -12,33 +13,33 @@ function stop() {
   say(byId("working"));
 }
 
-/** Runs one task at a time, with a way to cancel it. */
+/** Runs one task at a time, until it succeeds or is cancelled. */
 async function run(text, task) {
   stop();
   const { signal } = (working = new AbortController());
-  say(byId("working"), text, action("Stop", stop));
+  say(byId("working"), text, action(t("Stop"), () => (stop(), showError(null))));
   showError(null);
-  await task(signal).catch((error) => signal.aborted || showError(error));
+  await backend.persist(() => task(signal), signal, showError);
   if (!signal.aborted) stop();
 }
 
 export const review = (explorer) =>
-  run("Reviewing the game…", async (signal) => {
+  run(t("Reviewing the game…"), async (signal) => {
     if (isRecord(explorer.game)) return explorer.open(reviewedGame(explorer.game.record));
     let game, answer;
     // Moves may be played meanwhile, by the user or by the table.
     do {
       game = explorer.game;
       if (game.plies.length === 0) return;
-      answer = await server.reviewGame(forServer(game, Infinity), signal);
+      answer = await backend.reviewGame(forBackend(game, Infinity), signal);
     } while (explorer.game.plies !== game.plies);
     const moves = answer.moves.map((ply, index) => ({ ...ply, written: game.plies[index].written }));
     explorer.open(reviewedGame({ ...answer, moves }));
   });
 
 export const save = (game, format) =>
-  run("Writing the record…", async (signal) => {
-    const text = await server.write(forServer(game, Infinity), format, signal);
+  run(t("Writing the record…"), async (signal) => {
+    const text = await backend.write(forBackend(game, Infinity), format, signal);
     const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
     html("a", { href, download: `dobutsu.${format}` }).click();
     // Some browsers fetch it only once the user has chosen a folder.

@@ -1,14 +1,16 @@
 // Draws the Explorer's state, and hands what is clicked back to it.
 
+import { Board } from "../board/board.js";
+import { boardOf, other, parse, spotsOf, turnOf } from "../board/position.js";
+import { moveSentence } from "../board/values.js";
 import { byId, setDisabled, setText } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { showBoards, showRules } from "../common/masthead.js";
 import { action, say } from "../common/messages.js";
-import { showAnalysis, showLine, turnStatus } from "./analysis-panel.js";
-import { Board } from "./board.js";
+import { showAnalysis, showLine, showReplies, turnStatus } from "./analysis-panel.js";
 import * as edits from "./edits.js";
 import { showGame } from "./game-panel.js";
-import { isAtEnd } from "./game.js";
-import { boardOf, other, parse, spotsOf, turnOf } from "./position.js";
+import { isAtEnd, positionOf } from "./game.js";
 
 export class View {
   #explorer;
@@ -20,11 +22,11 @@ export class View {
     this.#explorer = explorer;
   }
 
-  /** All that can be drawn before the server answers. */
+  /** All that can be drawn before the library answers. */
   drawState() {
     const explorer = this.#explorer;
     const { game, position, isEditing } = explorer;
-    const { opponent, sight, showsValues } = explorer.state;
+    const { opponent, sight, showsValues, showsLine, countsReplies } = explorer.state;
     byId("explorer").hidden = false;
     byId("tools").hidden = isEditing;
     byId("editor").hidden = !isEditing;
@@ -33,6 +35,11 @@ export class View {
     byId("opponent").disabled = isEditing;
     byId("level").value = sight;
     byId("show-values").checked = showsValues;
+    byId("count-replies").checked = countsReplies;
+    byId("replies-key").hidden = !countsReplies;
+    byId("line-card").open = showsLine;
+    const lastPly = game.plies[game.cursor - 1];
+    setText(byId("last-move"), lastPly ? moveSentence(lastPly, positionOf(game, game.cursor - 1), this.#squareNames) : "");
     for (const id of ["verdict", "analysis", "line"]) byId(id).setAttribute("aria-busy", true);
     setText(byId("position"), position);
     showGame(game, {
@@ -60,13 +67,17 @@ export class View {
       onPlay: (rated) => explorer.play(rated),
       onPoint: (rated) => this.#point(rated),
     });
-    const why = isAtEnd(explorer.game) ? "It is the table’s turn." : "The table waits while you look back.";
-    say(byId("table-waits"), explorer.isTableWaiting ? why : "", action("Play on from here", () => explorer.playOn()));
+    const why = isAtEnd(explorer.game) ? t("It is the table’s turn.") : t("The table waits while you look back.");
+    say(byId("table-waits"), explorer.isTableWaiting ? why : "", action(t("Play on from here"), () => explorer.playOn()));
     this.drawBoard();
   }
 
   drawLine(line, onFollow) {
     showLine(line, { mayFollow: !this.#explorer.isEditing, onFollow });
+  }
+
+  drawReplies(counts) {
+    showReplies(counts);
   }
 
   drawBoard() {

@@ -66,10 +66,12 @@ export class ChunkMap {
 
   /** A cell fills from the bottom, so its level says what its colour does. */
   #shade() {
-    const { chunks } = this.#status;
+    const { chunks, ply } = this.#status;
     const measure = byId("measure").value;
     const isResults = measure === "results";
-    const most = isResults ? 0 : Math.max(...chunks.map((chunk) => chunk[measure]));
+    // Against the latest fold, every cell would be full however far the solve had gone since.
+    const least = measure === "folded_ply" ? ply : 0;
+    const most = isResults ? 0 : Math.max(least, ...chunks.map((chunk) => chunk[measure]));
     this.#table.dataset.measure = measure;
     setText(
       byId("scale"),

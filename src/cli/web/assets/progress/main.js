@@ -1,9 +1,9 @@
 // The Progress view: asks for the status every second and shows it.
 
 import { byId } from "../common/dom.js";
-import { preferredBoard, showBoards, showRules } from "../common/masthead.js";
+import { linkBoards, preferredBoard, showBoards, showRules } from "../common/masthead.js";
 import { showError } from "../common/messages.js";
-import * as server from "../common/server.js";
+import * as backend from "../common/backend.js";
 import { ChunkMap } from "./chunk-map.js";
 import { PlyChart } from "./ply-chart.js";
 import { showRanking } from "./ranking.js";
@@ -33,11 +33,11 @@ function choose({ boards, usual }) {
 }
 
 async function refresh() {
-  const setup = await server.setup();
+  const setup = await backend.setup();
   board = choose(setup);
   showBoards(setup.boards, board ?? setup.usual);
   showRules(setup.rules);
-  const status = await server.status(board);
+  const status = await backend.status(board);
   showSummary(status, setup.rules, setup.boards.find((entry) => entry.board === status.board)?.solve ?? "the same command");
   const chunks = JSON.stringify([status.state, status.ply, status.chunks]);
   if (chunks === shownChunks) return;
@@ -47,9 +47,7 @@ async function refresh() {
   chart.show(status.decided_per_ply);
 }
 
-byId("board-menu").addEventListener("change", ({ target }) => {
-  location.search = `?board=${target.value}`;
-});
+linkBoards();
 
 for (;;) {
   try {
@@ -58,8 +56,8 @@ for (;;) {
     showError(null);
   } catch (error) {
     // The last figures are still worth seeing when it is only the server that has gone.
-    if (!(error instanceof server.Outage)) [byId("progress").hidden, shownChunks] = [true, null];
+    if (!(error instanceof backend.Outage)) [byId("progress").hidden, shownChunks] = [true, null];
     showError(error);
   }
-  await server.pause(1000);
+  await backend.pause(1000);
 }

@@ -19,7 +19,13 @@ function headline(status, command) {
   return [`The ${board} solve is interrupted`, `Resume it with ${command}`];
 }
 
-const disk = ({ disk_bytes: used, disk_budget: budget }) => diskSize(used) + (budget ? ` of ${diskSize(budget)}` : "");
+/** How far the history is folded. During a fold, the chunks differ. */
+function folded({ chunks }) {
+  const latest = Math.max(...chunks.map((chunk) => chunk.folded_ply));
+  const count = chunks.filter((chunk) => chunk.folded_ply === latest).length;
+  if (latest === 0) return "not yet";
+  return count === chunks.length ? `to ply ${latest}` : `to ply ${latest} in ${grouped(count)} of ${grouped(chunks.length)} chunks`;
+}
 
 function memory({ memory_used: used, memory_budget: budget }) {
   if (!budget) return ["Memory", null];
@@ -40,6 +46,10 @@ export function showSummary(status, rules, command) {
   const share = `${rules.is_normal ? "About" : "Perhaps"} ${Math.min(99, Math.floor(100 * status.share_done))}%`;
   setText(byId("work-done"), `${share} of the work is done`);
 
+  byId("disk").hidden = !status.disk_budget;
+  byId("disk-bar").value = status.disk_budget ? status.disk_bytes / status.disk_budget : 0;
+  setText(byId("disk-used"), `Disk: ${diskSize(status.disk_bytes)} of a budget of ${diskSize(status.disk_budget)}`);
+
   // The chart counts mirror images, so the totals that it is read against must too.
   const total = (field) => status.chunks.reduce((sum, chunk) => sum + chunk.weight * chunk[field], 0);
   const [positions, won, lost, open] = ["positions", "won", "lost", "open"].map(total);
@@ -54,6 +64,7 @@ export function showSummary(status, rules, command) {
   setFacts(byId("figures"), [
     ["Ply", grouped(status.ply)],
     ["Last durable ply", isDone ? null : grouped(status.durable_ply)],
+    ["Folded", isDone ? null : folded(status)],
     ["Last progress", age && `${age} ago`],
     ["Decided a second", grouped((isWorking(status) && status.positions_per_second) || null)],
     ["Time spent", timeSpan(status.seconds_spent)],
@@ -61,6 +72,6 @@ export function showSummary(status, rules, command) {
     ["Stored positions", grouped(status.positions)],
     [`Stored and ${restName(status).toLowerCase()}`, grouped(status.open)],
     memory(status),
-    ["Disk", disk(status)],
+    ["Disk", status.disk_budget ? null : diskSize(status.disk_bytes)],
   ]);
 }

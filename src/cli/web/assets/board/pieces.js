@@ -18,7 +18,7 @@ export function drawPiece(letter, steps, isTurned) {
       "aria-hidden": true,
     },
     svg("path", { class: "tile", d: TILE }),
-    svg("image", { href: `/art/${animalOf(letter)}.svg`, x: 17, y: 17.5, width: 66, height: 66 }),
+    svg("image", { href: `art/${animalOf(letter)}.svg`, x: 17, y: 17.5, width: 66, height: 66 }),
     steps[letter.toUpperCase()].map(dot),
   );
 }

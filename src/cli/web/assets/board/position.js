@@ -1,10 +1,9 @@
-// Position strings taken apart and put together. The rules are the server's.
+// Position strings taken apart and put together. The rules are the library's.
 //
 // A spot is a place for a piece: a square such as "b2", or a letter such as "c" for that piece in hand.
 
 export const FILES = ["a", "b", "c"];
 export const HELD = ["C", "G", "E"];
-export const SIDE_NAMES = { S: "Sente", G: "Gote" };
 const ANIMALS = { C: "chick", G: "giraffe", E: "elephant", R: "hen", L: "lion" };
 
 export const other = (side) => (side === "S" ? "G" : "S");

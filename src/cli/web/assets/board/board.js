@@ -2,9 +2,10 @@
 
 import { html, setText, svg } from "../common/dom.js";
 import { setTabStop, useArrowKeys } from "../common/grid-keys.js";
+import { t } from "../common/language.js";
 import { drawPiece } from "./pieces.js";
-import { FILES, HELD, SIDE_NAMES, animalOf, isInHand, other, ownedBy, ownerOf, pieceAt } from "./position.js";
-import { shortValue, valueText } from "./values.js";
+import { FILES, HELD, isInHand, other, ownedBy, ownerOf, pieceAt } from "./position.js";
+import { SIDE_NAMES, pieceName, shortValue, squareName, valueText } from "./values.js";
 
 /** An arrow whose tip is at the origin, in squares. */
 const arrowPath = (length) => `M${-length} -.06H-.26V-.17L0 0L-.26 .17V.06H${-length}z`;
@@ -29,7 +30,7 @@ export class Board {
   /** `targets` maps the spots that the selected piece can reach to their values, or to null. */
   draw({ position, rules, squareNames, status, bottom, last, selected, targets, canPick }) {
     this.#arrange(position.ranks, bottom, rules);
-    const nameOf = (square) => squareNames?.[square] ?? square;
+    const nameOf = (square) => squareName(square, squareNames);
     this.#label(position.ranks, bottom, nameOf);
     for (const [side, hand] of Object.entries(this.#hands)) {
       hand.classList.toggle("to-move", side === position.turn);
@@ -50,8 +51,9 @@ export class Board {
       button.classList.toggle("movable", canPick(spot));
       button.classList.toggle("last", spot === last?.from || spot === last?.to);
       button.setAttribute("aria-pressed", spot === selected);
-      const offer = !targets.has(spot) ? "" : `. Move here${value ? `: ${valueText(value)}` : ""}`;
-      button.setAttribute("aria-label", describe(spot, nameOf, letter, count) + offer);
+      const place = describe(spot, nameOf, letter, count);
+      const offer = value ? t("{place}. Move here: {value}", { place, value: valueText(value) }) : t("{place}. Move here", { place });
+      button.setAttribute("aria-label", targets.has(spot) ? offer : place);
     }
   }
 
@@ -132,6 +134,6 @@ export class Board {
 }
 
 function describe(spot, nameOf, letter, count) {
-  if (isInHand(spot)) return `${SIDE_NAMES[ownerOf(spot)]}’s ${animalOf(spot)}s in hand: ${count}`;
-  return `${nameOf(spot)}, ${letter ? `${SIDE_NAMES[ownerOf(letter)]}’s ${animalOf(letter)}` : "empty"}`;
+  if (isInHand(spot)) return t("{piece}s in hand: {count}", { piece: pieceName(spot), count });
+  return t("{square}, {piece}", { square: nameOf(spot), piece: letter ? pieceName(letter) : t("empty") });
 }

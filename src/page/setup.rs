@@ -1,27 +1,21 @@
 //! What the page must know before it can show a position.
 
-use dobutsu_solver::notation::Notation;
-use dobutsu_solver::record::LARGEST;
-use dobutsu_solver::{Board, Kind, Piece, Position, Rules, Side, Square};
 use serde_json::{Map, Value as Json, json};
 
-use crate::cli::web::tables::Tables;
+use crate::notation::Notation;
+use crate::record::LARGEST;
+use crate::{Board, Kind, Piece, Position, Rules, Side, Square};
 
-pub fn describe(tables: &Tables) -> Json {
-    let held = |board| {
-        // A damaged table has no state. It is still listed, and says what is wrong when used.
-        let state = tables.status(Some(board)).ok().map(|status| status.state);
-        json!({ "board": board, "state": state, "solve": tables.solve_command(board).ok() })
-    };
+/// What the page must know of the game. `boards` lists only `usual`, as solved.
+pub fn setup(rules: Rules, usual: Board) -> Json {
     let start = |board: Board| (board.to_string(), json!(Position::start(board)));
-    let rules = tables.rules();
     let steps = |kind| {
         let piece = Piece { side: Side::Sente, kind };
         (piece.letter().to_string(), json!(directions(rules, piece)))
     };
     json!({
-        "boards": tables.boards().into_iter().map(held).collect::<Vec<_>>(),
-        "usual": tables.usual_board(),
+        "boards": [{ "board": usual, "state": "done" }],
+        "usual": usual,
         "starts": Board::all().map(start).collect::<Map<_, _>>(),
         "rules": {
             "name": rules,

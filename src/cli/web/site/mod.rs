@@ -1,0 +1,74 @@
+//! `dobutsu site`.
+
+mod folder;
+mod module;
+mod pages;
+
+use std::path::PathBuf;
+
+use dobutsu_solver::page;
+use dobutsu_solver::report::SiteReport;
+use dobutsu_solver::site::Shards;
+use serde_json::json;
+
+use self::folder::Folder;
+use crate::cli::common::Context;
+use crate::cli::common::output::{disk_size, grouped, print, print_json, under};
+use crate::cli::common::resources::Resources;
+use crate::cli::research::job;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to write: a new or empty one, or an earlier site
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+
+    /// The WebAssembly module that scripts/build_web_module.sh made [default: the one built in]
+    #[arg(long, value_name = "FILE")]
+    module: Option<PathBuf>,
+
+    #[command(flatten)]
+    resources: Resources,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        let table = context.table()?;
+        let mut files = pages::of_a_site(module::find(self.module.as_deref())?);
+        let folder = Folder::claim(&self.output)?;
+        let shards = job::run(self.resources, |limits, meter| {
+            let progress = |share| meter.show(share, "writing the table");
+            Ok(Shards::write(&table, &self.output, limits, progress)?)
+        })?;
+
+        let mut setup = page::setup(table.rules(), table.board());
+        setup["table"] = json!({ "id": shards.id, "bytes": shards.bytes });
+        files.push(("puzzles.json".into(), page::puzzles(&table, &|| false)?.to_string().into()));
+        // It comes last, so that a page never names a table that is not all there.
+        files.push(("setup.json".into(), setup.to_string().into()));
+        let paths: Vec<_> = files.iter().map(|(path, _)| path).collect();
+        let list = json!({ "page": paths, "shards": shards.names });
+        files.insert(0, ("files.json".into(), list.to_string().into()));
+        for (path, bytes) in &files {
+            folder.write(path, bytes)?;
+        }
+        folder.remove_tables_but(&shards.id)?;
+
+        let lengths: Vec<_> = files.iter().map(|(_, bytes)| bytes.len() as u64).collect();
+        let report = SiteReport::new(&table, &shards, &lengths);
+        if context.json {
+            return print_json(&report);
+        }
+        print(|out| {
+            writeln!(
+                out,
+                "Wrote the {} site{} to {}: {} files, {}. Any file host can serve it.",
+                report.board,
+                under(report.rules),
+                self.output.display(),
+                grouped(report.files),
+                disk_size(report.bytes)
+            )
+        })
+    }
+}
