@@ -79,7 +79,7 @@ pub(super) struct LaneOps {
     words: [WordChoice; OP_LIMIT],
     shifts: [[u64; MOST_TERMS]; OP_LIMIT],
     masks: [[Cell; OP_LIMIT]; MOST_TERMS],
-    is_long: [bool; OP_LIMIT],
+    terms: [u8; OP_LIMIT],
     count: usize,
 }
 
@@ -90,7 +90,7 @@ impl LaneOps {
             words: [WordChoice::new([0; 4]); OP_LIMIT],
             shifts: [[0; MOST_TERMS]; OP_LIMIT],
             masks: [[Cell::EMPTY; OP_LIMIT]; MOST_TERMS],
-            is_long: [false; OP_LIMIT],
+            terms: [0; OP_LIMIT],
             count: 1,
         })
     }
@@ -108,7 +108,9 @@ impl LaneOps {
             shifts[term] = shift;
             self.masks[term][number].insert(before);
         }
-        (self.words[number], self.is_long[number]) = (WordChoice::new(words), terms > 2);
+        let is_still = terms == 1 && shifts[0] == 0 && words == [0, 1, 2, 3];
+        self.terms[number] = if is_still { 0 } else { terms as u8 };
+        self.words[number] = WordChoice::new(words);
         self.count += 1;
         number
     }
@@ -128,16 +130,9 @@ pub(super) struct LaneOp<'a> {
 
 impl LaneOp<'_> {
     /// The terms that it must be run with. That is none if no lane travels: the mask is then all.
-    pub fn terms(self) -> usize {
-        let terms = (0..MOST_TERMS).filter(|&term| *self.mask(term) != Cell::EMPTY).count();
-        let keeps_words = self.all.words[self.number] == WordChoice::new([0, 1, 2, 3]);
-        if terms == 1 && keeps_words && self.shift(0) == 0 { 0 } else { terms }
-    }
-
-    /// Whether it has more than two terms.
     #[inline(always)]
-    pub fn is_long(self) -> bool {
-        self.all.is_long[self.number]
+    pub fn terms(self) -> usize {
+        self.all.terms[self.number].into()
     }
 
     /// The lanes from which the move leads into `after`.

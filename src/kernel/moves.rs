@@ -21,7 +21,7 @@ const LIST_FULL: usize = LIST - 3 * MAX_ORDERS;
 /// Below this share of a block's cells, listing their moves is cheaper than applying every move.
 const FEW_PERCENT: usize = 40;
 
-const EDGES_BETWEEN_PRUNINGS: usize = 8;
+const EDGES_BETWEEN_PRUNINGS: usize = 12;
 
 /// A cell of a view, an order of the block in work, and the lane operation between them.
 #[derive(Clone, Copy)]
@@ -211,7 +211,7 @@ impl<'a, S: Simd> Moves<'a, S> {
         for &Pair { far, near } in &self.pairs[..listed] {
             let (op, near) = (ops.get(near.op()), &mut block.cells[near.order()]);
             // Few moves have more than two terms, so this branch is seldom mispredicted.
-            if op.is_long() {
+            if op.terms() > 2 {
                 action.apply::<S, MOST_TERMS>(simd, op, far, near);
             } else {
                 action.apply::<S, 2>(simd, op, far, near);

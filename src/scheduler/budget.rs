@@ -20,7 +20,8 @@ const PACKING_THREAD: usize = 2 * MIB;
 
 /// Holds the three parcels that one slice can need at once.
 const LEAST_WAVE: usize = 384 * KIB;
-const MOST_WAVE: usize = 8 * MIB;
+/// For each thread. The end of a wave leaves threads idle, which a longer one makes up for.
+const MOST_WAVE: usize = 4 * MIB;
 
 /// A thread's buffers while it restores the open positions.
 const RESTORING_THREAD: usize = 1280 * KIB;
@@ -82,7 +83,7 @@ impl Budget {
 
         let sweeping = shared - threads * SWEEPING_THREAD;
         let beyond_least = sweeping - least_window(layout) - pipeline(LEAST_WAVE);
-        let wave = (LEAST_WAVE + beyond_least / 40).min(MOST_WAVE);
+        let wave = (LEAST_WAVE + beyond_least / 40).min(MOST_WAVE.saturating_mul(threads));
         let state = sweeping - pipeline(wave);
         let groups = (state / 5 * 3 / group_window(layout)).clamp(1, threads);
         let window = (state / 5 * 3)

@@ -4,7 +4,7 @@ use super::{Scheduler, Shelves, add_tally};
 use crate::error::Result;
 use crate::index::Address;
 use crate::kernel::{Seed, largest_parcel, parcel_room};
-use crate::storage::{ChunkTally, PAGE, PlyWriter, batches};
+use crate::storage::{ChunkTally, PAGE, Parcel, PlyWriter, batches};
 
 impl Scheduler<'_> {
     /// Writes a ply that finds these positions, and gives what it found in each chunk.
@@ -18,7 +18,11 @@ impl Scheduler<'_> {
             let (slice, out) =
                 (self.layout.slice(number), &mut self.output[..parcel_room(largest_parcel())]);
             let written = self.kernel.run(Seed { slice: slice.clone(), starts, out });
-            ply.append(&mut self.writer, number, &out[..written.length], written.cells)?;
+            ply.append(
+                &mut self.writer,
+                number,
+                Parcel::new(&out[..written.length], written.cells),
+            )?;
             add_tally(&mut tallies, self.layout, &slice, &written);
         }
         Ok(tallies)

@@ -30,7 +30,7 @@ impl Role {
     /// asked for by a few candidates, which only a dense view can answer directly.
     fn dense_from_percent(self) -> u64 {
         match self {
-            Role::Frontier => 40,
+            Role::Frontier => 50,
             Role::Open => 6,
         }
     }
@@ -59,6 +59,13 @@ pub(super) struct Pass {
     pub reads_frontier: bool,
     pub is_first: bool,
     pub is_last: bool,
+}
+
+impl Pass {
+    /// Whether it starts from a frontier that lies nowhere near.
+    pub fn finds_nothing(&self) -> bool {
+        self.reads_frontier && self.needs.is_empty()
+    }
 }
 
 #[derive(Default)]
@@ -108,7 +115,7 @@ pub(super) fn plan(
         if !reads_frontier {
             wanted.clear();
         }
-        if goal == Goal::Losses {
+        if goal == Goal::Losses && !(reads_frontier && wanted.is_empty()) {
             wanted.extend(needs(Role::Open));
         }
         let passes =

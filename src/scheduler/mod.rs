@@ -4,6 +4,7 @@
 //! slices past them in *waves*, while one thread reads the next wave and another writes the last.
 
 mod budget;
+mod filling;
 mod forward;
 mod loads;
 mod restore;
@@ -14,17 +15,19 @@ mod window;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
 pub(crate) use self::budget::Budget;
+use self::filling::Filling;
 pub(crate) use self::loads::Goal;
-use self::loads::Role;
+use self::loads::{Load, Role};
 pub(crate) use self::restore::{Base, Known, OPEN_FILES_SYNCING, Room};
 use self::window::Window;
 use crate::error::Result;
 use crate::index::{Layer, Layout, Slice};
 use crate::kernel::{Direction, Kernel, Neighbourhood, Transitions, Written};
-use crate::storage::{Arena, ChunkTally, History, PlyWriter, Reader, Run, Shelf, Writer};
+use crate::storage::{Arena, ChunkTally, Feed, History, PlyWriter, Reader, Request};
+use crate::storage::{Run, Shelf, Writer};
 
 /// Told the share of the current job that is done. An error, such as a cancellation, stops it.
 pub(crate) type Watch<'a> = dyn FnMut(f64) -> Result<()> + 'a;
@@ -91,7 +94,7 @@ impl<'a> Scheduler<'a> {
             },
             window: Window::default(),
             output: Arena::new(2 * budget.wave)?,
-            reader: Reader::start(budget.wave)?,
+            reader: Reader::start(budget.wave)?.checking_on_use(),
             writer: Writer::start(budget.log_buffer)?,
         })
     }
@@ -138,34 +141,76 @@ impl<'a> Scheduler<'a> {
             self.window.capacity(),
             self.budget.groups,
         );
-        let mut tallies = vec![ChunkTally::default(); self.layout.chunk_count()];
         self.shelves.found.reset(vec![history.file().clone()])?;
         self.window.clear();
         let rewrites_open = goal != Goal::Losses && !self.reads_open_files();
-        for load in &loads {
-            let done = self.layout.slices_of(self.layers[load.passes[0].layer].0).start;
-            let sources = window::Sources {
-                layout: self.layout,
-                shelves: &self.shelves,
-                kernel: self.kernel,
-                goal,
-            };
-            let mut pause = || watch(done as f64 / self.layout.slice_count() as f64);
-            self.window.fill(
-                &load.views,
-                sources,
-                &mut self.reader,
-                self.budget.wave,
-                &mut pause,
-            )?;
-            self.sweep(goal, rewrites_open, load, history, &mut tallies, watch)?;
-            self.shelves.carried.end_round(&mut self.writer)?;
-        }
+        let ply = Ply {
+            goal,
+            rewrites_open,
+            layout: self.layout,
+            kernel: self.kernel,
+            layers: &self.layers,
+            wave_bytes: self.budget.wave,
+            shelves: &mut self.shelves,
+            window: &mut self.window,
+            output: &mut self.output,
+            writer: &mut self.writer,
+            history,
+            tallies: vec![ChunkTally::default(); self.layout.chunk_count()],
+            watch: &mut |share| watch(share),
+        };
+        let tallies = ply.run(&loads, &mut self.reader)?;
         if rewrites_open {
             self.shelves.open.end_round(&mut self.writer)?;
         }
         std::mem::swap(&mut self.shelves.frontier, &mut self.shelves.found);
         Ok(tallies)
+    }
+}
+
+/// A ply in progress: what it borrows from the scheduler, and what it has found.
+struct Ply<'a> {
+    goal: Goal,
+    rewrites_open: bool,
+    layout: &'a Layout,
+    kernel: Kernel,
+    layers: &'a [(Layer, Neighbourhood)],
+    wave_bytes: usize,
+    shelves: &'a mut Shelves,
+    window: &'a mut Window,
+    output: &'a mut [u8],
+    writer: &'a mut Writer,
+    history: &'a mut PlyWriter,
+    tallies: Vec<ChunkTally>,
+    watch: &'a mut Watch<'a>,
+}
+
+/// The parcels of a ply's waves, which are asked for as they are planned.
+type Fetching<'a, 'b> = Feed<'a, mpsc::TryIter<'b, Vec<Request>>>;
+
+impl Ply<'_> {
+    /// Each load's views are planned a load ahead, so that reading never waits for a plan.
+    fn run(mut self, loads: &[Load], reader: &mut Reader) -> Result<Vec<ChunkTally>> {
+        let (queue, queued) = mpsc::channel();
+        let ask = |waves: Vec<_>| waves.into_iter().for_each(|wave| drop(queue.send(wave)));
+        let mut feed = reader.feed(queued.try_iter());
+        let plan_filling = |ply: &Ply, before, load| {
+            let (filling, waves) =
+                Filling::plan(ply.layout, ply.shelves, [before, load], ply.wave_bytes);
+            ask(waves);
+            filling
+        };
+        let nothing = Load::default();
+        let mut filling = plan_filling(&self, &nothing, loads.first().unwrap_or(&nothing));
+        for (number, load) in loads.iter().enumerate() {
+            // These can need what the load before has carried, so cannot be planned any sooner.
+            let (waves, requests) = self.plan_waves(load);
+            ask(requests);
+            let next = plan_filling(&self, load, loads.get(number + 1).unwrap_or(&nothing));
+            self.fill(load, std::mem::replace(&mut filling, next), &mut feed)?;
+            self.sweep(load, waves, &mut feed)?;
+        }
+        Ok(self.tallies)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::index::{BLOCKS_PER_SLICE, Layout, MAX_ORDERS, Slice};
 use crate::kernel::{Direction, Reopen, Start, Written, largest_parcel, parcel_room};
 use crate::storage::{Arena, ChunkTally, Committers, Directory, File, Gathered, Gathering};
 use crate::storage::{
-    History, OpenFileWriter, OpenFiles, Sheet, Shelf, Squeezer, Writer, release_heap,
+    History, OpenFileWriter, OpenFiles, Parcel, Sheet, Shelf, Squeezer, Writer, release_heap,
 };
 use crate::table::ChunkReader;
 
@@ -83,7 +83,7 @@ impl Scheduler<'_> {
     ) -> Result<Vec<ChunkTally>> {
         self.shelves.open.reset(Vec::new())?;
         let tallies = self.reopen(known, wanted, Storing::No, watch, |shelf, writer, open| {
-            shelf.put(writer, open.slice, open.parcel, open.cells)
+            shelf.put(writer, open.slice, Parcel::new(open.parcel, open.cells))
         })?;
         self.shelves.open.end_round(&mut self.writer).map(|()| tallies)
     }

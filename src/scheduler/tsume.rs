@@ -13,7 +13,7 @@ use super::{Base, Goal, Known, Scheduler, Shelves, Watch};
 use crate::error::Result;
 use crate::index::Slice;
 use crate::kernel::{AfterLegalMoves, KeepThreatened, Written, largest_parcel, parcel_room};
-use crate::storage::{History, PAGE, Reader, Shelf, batches};
+use crate::storage::{History, PAGE, Parcel, Reader, Shelf, batches};
 
 /// Some slices by number, each with its parcel.
 type Parcels<'a> = [(usize, &'a [u8])];
@@ -78,7 +78,7 @@ impl Scheduler<'_> {
                     .collect())
             })?;
             for ((slice, written), out) in wave.zip(written).zip(output.chunks(room)) {
-                shelf.put(writer, slice, &out[..written.length], written.cells)?;
+                shelf.put(writer, slice, Parcel::new(&out[..written.length], written.cells))?;
             }
         }
         shelf.end_round(writer)

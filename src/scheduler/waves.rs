@@ -1,15 +1,32 @@
 //! Streams a load's slices through the kernel.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::loads::{Goal, Load, Pass, Role};
-use super::{Scheduler, Shelves, Watch, add_tally};
+use super::{Fetching, Ply, Shelves, add_tally};
 use crate::error::Result;
 use crate::kernel::{Candidates, FindLosses, FindReached, FindWins, Kernel, SliceIo};
 use crate::kernel::{Views, Written, parcel_room};
-use crate::storage::{ChunkTally, PAGE, PlyWriter, Shelf, batches};
+use crate::storage::{PAGE, Parcel, Request, Shelf, batches};
+
+/// A load's slices, each with the number of its pass, in runs that fit the buffers.
+pub(super) struct Waves {
+    tasks: Vec<(usize, usize)>,
+    runs: Vec<Range<usize>>,
+}
+
+/// The shelves that a pass reads a slice from: what is open, what the last ply lost, and what is
+/// carried.
+fn inputs<'s>(goal: Goal, pass: &Pass, shelves: &'s Shelves) -> [Option<&'s Shelf>; 3] {
+    [
+        (pass.is_first || goal != Goal::Losses).then_some(&shelves.open),
+        (goal == Goal::Wins).then_some(&shelves.frontier),
+        (!pass.is_first).then_some(&shelves.carried),
+    ]
+}
 
 /// A pass, with its views in place.
 struct Sweep<'a> {
@@ -20,16 +37,6 @@ struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    /// The shelves that it reads a slice from: what is open, what the last ply lost, and what is
-    /// carried.
-    fn inputs<'s>(&self, shelves: &'s Shelves) -> [Option<&'s Shelf>; 3] {
-        [
-            (self.pass.is_first || self.goal != Goal::Losses).then_some(&shelves.open),
-            (self.goal == Goal::Wins).then_some(&shelves.frontier),
-            (!self.pass.is_first).then_some(&shelves.carried),
-        ]
-    }
-
     fn run(&self, kernel: Kernel, io: SliceIo, lost: &[u8]) -> [Written; 2] {
         let frontier = &self.frontier;
         match self.goal {
@@ -47,97 +54,100 @@ impl Sweep<'_> {
     }
 }
 
-impl Scheduler<'_> {
+impl Ply<'_> {
+    /// Also gives what each wave must fetch.
+    pub(super) fn plan_waves(&self, load: &Load) -> (Waves, Vec<Vec<Request>>) {
+        let shelves = &*self.shelves;
+        let slices = |(number, pass): (usize, &Pass)| {
+            let slices = self.layout.slices_of(self.layers[pass.layer].0);
+            let is_idle = pass.finds_nothing();
+            slices
+                .filter(move |&slice| !is_idle || self.must_rewrite(slice))
+                .map(move |s| (s, number))
+        };
+        let tasks: Vec<(usize, usize)> = load.passes.iter().enumerate().flat_map(slices).collect();
+        let inputs = |pass: usize| inputs(self.goal, &load.passes[pass], shelves);
+        let runs = batches(tasks.len(), self.wave_bytes, |task| {
+            let (slice, pass) = tasks[task];
+            let [_, lost, carried] = inputs(pass);
+            let cost =
+                |shelf: &Shelf| shelf.length(slice) + shelf.request(slice).map_or(0, |_| 2 * PAGE);
+            parcel_room([Some(&shelves.open), lost, carried].into_iter().flatten().map(cost).sum())
+        });
+        let requests = |&(slice, pass): &(usize, usize)| {
+            inputs(pass).into_iter().flatten().filter_map(move |shelf| shelf.request(slice))
+        };
+        let requests =
+            runs.iter().map(|run| tasks[run.clone()].iter().flat_map(requests).collect()).collect();
+        (Waves { tasks, runs }, requests)
+    }
+
+    /// Whether a slice's open positions must be stored anew even if this ply finds none of them.
+    fn must_rewrite(&self, slice: usize) -> bool {
+        let has_lost = self.goal == Goal::Wins && self.shelves.frontier.length(slice) > 0;
+        self.rewrites_open && (has_lost || self.shelves.open.request(slice).is_some())
+    }
+
     /// Runs a load's passes, a wave at a time: fetch, compute in parallel, store in order.
-    pub(super) fn sweep(
-        &mut self,
-        goal: Goal,
-        rewrites_open: bool,
-        load: &Load,
-        history: &mut PlyWriter,
-        tallies: &mut [ChunkTally],
-        watch: &mut Watch,
-    ) -> Result<()> {
-        let Scheduler { layout, kernel, layers, shelves, window, output, writer, .. } = self;
+    pub(super) fn sweep(&mut self, load: &Load, waves: Waves, feed: &mut Fetching) -> Result<()> {
+        let Ply { goal, rewrites_open, layout, kernel, layers, .. } = *self;
+        let Ply { shelves, window, output, writer, history, tallies, watch, .. } = self;
         let sweep = |pass| {
             let [frontier, open] =
                 [Role::Frontier, Role::Open].map(|role| window.views(pass, role));
             Sweep { goal, pass, frontier, open }
         };
         let sweeps: Vec<Sweep> = load.passes.iter().map(sweep).collect();
-        let tasks: Vec<(usize, &Sweep)> = (sweeps.iter())
-            .flat_map(|sweep| layout.slices_of(layers[sweep.pass.layer].0).map(move |s| (s, sweep)))
-            .collect();
 
-        let waves = batches(tasks.len(), self.budget.wave, |task| {
-            let (slice, sweep) = tasks[task];
-            let [_, lost, carried] = sweep.inputs(shelves);
-            let cost =
-                |shelf: &Shelf| shelf.length(slice) + shelf.request(slice).map_or(0, |_| 2 * PAGE);
-            parcel_room([Some(&shelves.open), lost, carried].into_iter().flatten().map(cost).sum())
-        });
-        let requests = |&(slice, sweep): &(usize, &Sweep)| {
-            sweep
-                .inputs(shelves)
-                .into_iter()
-                .flatten()
-                .filter_map(move |shelf| shelf.request(slice))
-        };
-        let requests: Vec<_> = waves
-            .iter()
-            .map(|wave| tasks[wave.clone()].iter().flat_map(requests).collect())
-            .collect();
-        let mut feed = self.reader.feed(requests.into_iter());
-
-        for wave in waves.into_iter().map(|wave| &tasks[wave]) {
+        for wave in waves.runs.into_iter().map(|run| &waves.tasks[run]) {
             let fetched = feed.next_batch()?;
             // Both results are subsets of what is open, so their parcels are no longer than its.
-            let rooms: Vec<usize> =
-                wave.iter().map(|&(slice, _)| parcel_room(shelves.open.length(slice))).collect();
             let mut free = &mut output[..];
-            let mut take = |room| free.split_off_mut(..room).expect("waves are cut to fit");
-            let mut outs: Vec<[&mut [u8]; 2]> =
-                rooms.iter().map(|&room| [take(room), take(room)]).collect();
-
-            let run = |(&(slice, sweep), [found_out, open_out]): (
-                &(usize, &Sweep),
-                &mut [&mut [u8]; 2],
-            )| {
-                let read = |shelf: Option<_>| {
-                    shelf.map_or(Ok(Cow::default()), |shelf: &Shelf| shelf.parcel(slice, fetched))
-                };
-                let [open, lost, carried] = sweep.inputs(shelves).map(read);
-                let (open, lost, carried) = (&*open?, &*lost?, &*carried?);
-                let io = SliceIo {
-                    slice: layout.slice(slice),
-                    neighbourhood: &layers[sweep.pass.layer].1,
-                    open,
-                    carried,
-                    found_out,
-                    open_out: (rewrites_open && sweep.pass.is_last).then_some(open_out),
-                };
-                Ok(sweep.run(*kernel, io, lost))
+            let mut take = |slice| {
+                let room = parcel_room(shelves.open.length(slice));
+                free.split_off_mut(..room).expect("waves are cut to fit")
             };
-            let written: Vec<[Written; 2]> =
-                wave.par_iter().zip(&mut outs).with_max_len(1).map(run).collect::<Result<_>>()?;
+            let outs: Vec<_> = wave.iter().map(|&(slice, _)| [take(slice), take(slice)]).collect();
 
-            for ((&(slice, sweep), [found, open]), [found_out, open_out]) in
-                wave.iter().zip(written).zip(outs)
-            {
-                let parcel = &found_out[..found.length];
-                if !sweep.pass.is_last {
-                    shelves.carried.put(writer, slice, parcel, found.cells)?;
+            let results =
+                wave.par_iter().zip(outs).with_max_len(1).map(|(&(slice, pass), outs)| {
+                    let (sweep, [found_out, open_out]) = (&sweeps[pass], outs);
+                    let read = |shelf: Option<_>| {
+                        shelf.map_or(Ok(Cow::default()), |shelf: &Shelf| {
+                            shelf.parcel(slice, fetched)
+                        })
+                    };
+                    let [open, lost, carried] = inputs(goal, sweep.pass, shelves).map(read);
+                    let (open, lost, carried) = (&*open?, &*lost?, &*carried?);
+                    let io = SliceIo {
+                        slice: layout.slice(slice),
+                        neighbourhood: &layers[sweep.pass.layer].1,
+                        open,
+                        carried,
+                        found_out,
+                        open_out: (rewrites_open && sweep.pass.is_last).then_some(open_out),
+                    };
+                    let [found, open] = sweep.run(kernel, io, lost);
+                    let parcels = [(found_out, found), (open_out, open)]
+                        .map(|(out, written)| Parcel::new(&out[..written.length], written.cells));
+                    Ok((found, parcels))
+                });
+            let results: Vec<_> = results.collect::<Result<_>>()?;
+
+            for (&(slice, pass), (written, [found, open])) in wave.iter().zip(results) {
+                if !load.passes[pass].is_last {
+                    shelves.carried.put(writer, slice, found)?;
                     continue;
                 }
-                add_tally(tallies, layout, &layout.slice(slice), &found);
-                let entry = history.append(writer, slice, parcel, found.cells)?;
-                shelves.found.put_stored(slice, Some(parcel), entry);
+                add_tally(tallies, layout, &layout.slice(slice), &written);
+                let entry = history.append(writer, slice, found)?;
+                shelves.found.put_stored(slice, Some(found.bytes), entry);
                 if rewrites_open {
-                    shelves.open.put_next(writer, slice, &open_out[..open.length], open.cells)?;
+                    shelves.open.put_next(writer, slice, open)?;
                 }
             }
             watch(wave[0].0 as f64 / layout.slice_count() as f64)?;
         }
-        Ok(())
+        shelves.carried.end_round(writer)
     }
 }

@@ -1,23 +1,13 @@
 //! The memory that holds a load's views.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use rayon::prelude::*;
-
-use super::Shelves;
-use super::loads::{Goal, Need, Pass, Role, ViewKey};
-use crate::error::{Error, Result};
-use crate::index::{Cell, Layout};
-use crate::kernel::{BuildView, Kernel, View, ViewPart, ViewShape, Views};
-use crate::storage::{Arena, PAGE, Reader, batches};
-
-/// What views are built from.
-pub(super) struct Sources<'a> {
-    pub layout: &'a Layout,
-    pub shelves: &'a Shelves,
-    pub kernel: Kernel,
-    pub goal: Goal,
-}
+use super::loads::{Need, Pass, Role, ViewKey};
+use crate::error::Result;
+use crate::index::Cell;
+use crate::kernel::{View, ViewPart, ViewShape, Views};
+use crate::storage::Arena;
 
 #[derive(Default)]
 pub(super) struct Window {
@@ -41,56 +31,25 @@ impl Window {
         self.views.clear();
     }
 
-    /// Makes these the views held, building those that the last load did not leave.
-    pub fn fill(
-        &mut self,
-        needs: &[Need],
-        Sources { layout, shelves, kernel, goal }: Sources,
-        reader: &mut Reader,
-        wave_bytes: usize,
-        pause: &mut dyn FnMut() -> Result<()>,
-    ) -> Result<()> {
-        let mut used = self.keep_only(needs);
-        let mut free: &mut [Cell] = &mut bytemuck::cast_slice_mut(&mut self.memory)[used..];
-        let mut tasks = Vec::new();
-        for &Need { key, shape, .. } in needs {
-            if self.views.contains_key(&key) {
-                continue;
-            }
-            self.views.insert(key, (used, shape));
-            used += shape.room();
-            let memory = free.split_off_mut(..shape.room()).expect("loads are cut to fit");
-            let mut view = ViewPart::whole(memory, shape);
-            let shelf = shelves.source(key.role);
-            for slice in layout.slices_of(key.layer) {
-                let part = view.take(layout.slice(slice).blocks.len(), shelf.cells(slice));
-                tasks.push((shelf, slice, key.symmetry, part));
-            }
+    /// Keeps the views that are `needed`, and gives the memory for each that is `missing`.
+    pub fn make_room(&mut self, needed: &[Need], missing: &[Need]) -> Vec<ViewPart<'_>> {
+        let needed: HashSet<ViewKey> = needed.iter().map(|need| need.key).collect();
+        self.views.retain(|key, _| needed.contains(key));
+        // Every thread waits while views are moved, so that is the last resort.
+        let mut starts = self.fit_into_gaps(missing).unwrap_or_else(|| {
+            self.close_gaps();
+            self.fit_into_gaps(missing).expect("loads are cut to fit")
+        });
+        starts.sort_unstable();
+        let mut parts: Vec<ViewPart> = missing.iter().map(|_| ViewPart::default()).collect();
+        let mut free: &mut [Cell] = bytemuck::cast_slice_mut(&mut self.memory);
+        for (start, number) in starts.into_iter().rev() {
+            let Need { key, shape, .. } = missing[number];
+            self.views.insert(key, (start, shape));
+            let memory = free.split_off_mut(start..).expect("they are in order");
+            parts[number] = ViewPart::whole(&mut memory[..shape.room()], shape);
         }
-
-        let request = |task: usize| tasks[task].0.request(tasks[task].1);
-        // Resident parcels cost a little too, so that a cancellation is seen soon.
-        let cost =
-            |task| request(task).map_or(PAGE, |request| request.extent.length as usize + 2 * PAGE);
-        let waves = batches(tasks.len(), wave_bytes, cost);
-        let requests: Vec<_> =
-            waves.iter().map(|wave| wave.clone().filter_map(request).collect()).collect();
-        let mut feed = reader.feed(requests.into_iter());
-        let mut tasks = tasks.into_iter();
-        for wave in waves {
-            let fetched = feed.next_batch()?;
-            let wave: Vec<_> = tasks.by_ref().take(wave.len()).collect();
-            wave.into_par_iter().with_max_len(1).try_for_each(
-                |(shelf, slice, symmetry, part)| {
-                    let parcel = &shelf.parcel(slice, fetched)?;
-                    let (slice, is_in_play_only) = (layout.slice(slice), goal == Goal::Reached);
-                    kernel.run(BuildView { slice, symmetry, parcel, is_in_play_only, part });
-                    Ok::<_, Error>(())
-                },
-            )?;
-            pause()?;
-        }
-        Ok(())
+        parts
     }
 
     /// The views of one role that a pass reads.
@@ -104,10 +63,25 @@ impl Window {
         views
     }
 
-    /// Drops the views that are not needed and moves the rest to the front. Gives where they end.
-    fn keep_only(&mut self, needs: &[Need]) -> usize {
-        let needed: HashSet<ViewKey> = needs.iter().map(|need| need.key).collect();
-        self.views.retain(|key, _| needed.contains(key));
+    /// Where each of these views could start, with its place in the list. The largest choose first.
+    fn fit_into_gaps(&self, views: &[Need]) -> Option<Vec<(usize, usize)>> {
+        let mut borders = vec![0, self.capacity()];
+        borders
+            .extend(self.views.values().flat_map(|&(start, shape)| [start, start + shape.room()]));
+        borders.sort_unstable();
+        let gaps = borders.as_chunks_mut().0;
+        let mut numbers: Vec<usize> = (0..views.len()).collect();
+        numbers.sort_by_key(|&number| Reverse(views[number].shape.room()));
+        let place = |number: usize| {
+            let room = views[number].shape.room();
+            let [start, _] = gaps.iter_mut().find(|[start, end]| end - start >= room)?;
+            *start += room;
+            Some((*start - room, number))
+        };
+        numbers.into_iter().map(place).collect()
+    }
+
+    fn close_gaps(&mut self) {
         let mut kept: Vec<&mut (usize, ViewShape)> = self.views.values_mut().collect();
         kept.sort_unstable_by_key(|(start, _)| *start);
         let memory: &mut [Cell] = bytemuck::cast_slice_mut(&mut self.memory);
@@ -119,6 +93,5 @@ impl Window {
             }
             used += shape.room();
         }
-        used
     }
 }

@@ -10,8 +10,8 @@ use super::setup::{Setup, State};
 use super::{Event, Phase, Progress, Reporter, Snapshot};
 use crate::error::Result;
 use crate::kernel::Direction;
-use crate::scheduler::{Goal, Scheduler};
-use crate::storage::{ChunkTally, File, History, PlyWriter, sealed};
+use crate::scheduler::{Goal, Scheduler, Watch};
+use crate::storage::{ChunkTally, File, History, PlyWriter, join, sealed, spawn};
 use crate::system::resident;
 use crate::table::Ledger;
 
@@ -82,8 +82,9 @@ impl<'a> Session<'a> {
     ) -> Result<()> {
         let (started, mut ply, phase) =
             (self.clock.elapsed(), history.begin_ply(), self.working_phase());
-        let tallies =
-            scheduler.ply(goal, &mut ply, &mut |share| self.tick(phase, share).map(drop))?;
+        let tallies = self.beside_a_checkpoint_if_due(history, phase, |watch| {
+            scheduler.ply(goal, &mut ply, watch)
+        })?;
         let decided: u64 = tallies.iter().map(|tally| tally.positions).sum();
         let seconds = self.clock.elapsed().saturating_sub(started).as_secs_f64();
         self.snapshot.positions_per_second = (decided as f64 / seconds.max(1e-6)) as u64;
@@ -117,7 +118,8 @@ impl<'a> Session<'a> {
     ) -> Result<()> {
         let head = history.end_ply(&mut scheduler.writer, ply, tallies)?;
         self.snapshot.ledger.add_ply(self.setup.layout, &head.chunks);
-        self.checkpoint_if_due(history)
+        // Any other checkpoint is taken beside the next ply, so that no thread waits for the disk.
+        if self.setup.checkpoint_every.is_zero() { self.checkpoint(history) } else { Ok(()) }
     }
 
     /// What the ply after the last complete one finds.
@@ -155,39 +157,88 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn publish_progress(&mut self) -> Result<()> {
-        let staged = self.stage_snapshot(&self.setup.run.progress())?;
+        self.stamp();
+        let staged = stage(self.setup, &self.setup.run.progress(), &self.snapshot)?;
         // Windows may refuse while a status query has the old file open. The next report will do.
         staged.publish().or_else(|error| if cfg!(windows) { Ok(()) } else { Err(error) })
     }
 
-    fn stage_snapshot(&mut self, path: &Path) -> Result<File> {
+    fn stamp(&mut self) {
         // Each is later than the last, so that a reader can tell which is.
         let microseconds = (self.earlier + self.clock.elapsed()).as_micros() as u64;
         self.snapshot.microseconds = microseconds.max(self.snapshot.microseconds + 1);
         self.snapshot.resident = resident();
         self.snapshot.stamp();
-        sealed::stage(&self.setup.run.dir.disk, path, self.setup.layout.variant(), &self.snapshot)
+    }
+
+    fn is_checkpoint_due(&self) -> bool {
+        self.last_checkpoint.elapsed() >= self.setup.checkpoint_every
     }
 
     pub fn checkpoint_if_due(&mut self, history: &History) -> Result<()> {
-        let is_due = self.last_checkpoint.elapsed() >= self.setup.checkpoint_every;
-        if is_due { self.checkpoint(history) } else { Ok(()) }
+        if self.is_checkpoint_due() { self.checkpoint(history) } else { Ok(()) }
     }
 
     /// Makes the work so far durable, and only then says that it is.
     pub fn checkpoint(&mut self, history: &History) -> Result<()> {
-        let run = self.setup.run;
-        self.last_checkpoint = Instant::now();
-        history.sync()?;
-        // The plies' names must be durable before a checkpoint can name them.
-        run.sync_folder()?;
-        if self.snapshot.phase != Phase::Solving && run.dir.has_chunks()? {
-            run.dir.disk.sync_dir(&run.dir.chunks())?;
-        }
-        self.snapshot.durable_ply = history.ply();
-        self.stage_snapshot(&run.checkpoint())?.commit()?;
-        run.sync_folder()?;
-        self.reporter.send(Event::Checkpoint { ply: history.ply() });
+        let record = self.begin_checkpoint(history);
+        commit_checkpoint(self.setup, history, &record)?;
+        self.end_checkpoint(history);
         Ok(())
     }
+
+    /// Does work that leaves the history's complete plies alone, and reports its progress.
+    fn beside_a_checkpoint_if_due<T>(
+        &mut self,
+        history: &History,
+        phase: Phase,
+        work: impl FnOnce(&mut Watch) -> Result<T>,
+    ) -> Result<T> {
+        let is_due = self.is_checkpoint_due() && self.snapshot.durable_ply < history.ply();
+        let (setup, record) = (self.setup, is_due.then(|| self.begin_checkpoint(history)));
+        std::thread::scope(|scope| {
+            let start = |record| spawn(scope, move || commit_checkpoint(setup, history, &record));
+            let mut thread = record.map(start).transpose()?;
+            let worked = work(&mut |share| {
+                if let Some(finished) = thread.take_if(|thread| thread.is_finished()) {
+                    join(finished)?;
+                    self.end_checkpoint(history);
+                }
+                self.tick(phase, share).map(drop)
+            });
+            if let Some(thread) = thread {
+                join(thread)?;
+                self.end_checkpoint(history);
+            }
+            worked
+        })
+    }
+
+    /// Gives the record to commit.
+    fn begin_checkpoint(&mut self, history: &History) -> Snapshot {
+        self.last_checkpoint = Instant::now();
+        self.stamp();
+        Snapshot { durable_ply: history.ply(), ..self.snapshot.clone() }
+    }
+
+    fn end_checkpoint(&mut self, history: &History) {
+        self.snapshot.durable_ply = history.ply();
+        self.reporter.send(Event::Checkpoint { ply: history.ply() });
+    }
+}
+
+fn commit_checkpoint(setup: Setup, history: &History, record: &Snapshot) -> Result<()> {
+    let run = setup.run;
+    history.sync()?;
+    // The plies' names must be durable before a checkpoint can name them.
+    run.sync_folder()?;
+    if record.phase != Phase::Solving && run.dir.has_chunks()? {
+        run.dir.disk.sync_dir(&run.dir.chunks())?;
+    }
+    stage(setup, &run.checkpoint(), record)?.commit()?;
+    run.sync_folder()
+}
+
+fn stage(setup: Setup, path: &Path, snapshot: &Snapshot) -> Result<File> {
+    sealed::stage(&setup.run.dir.disk, path, setup.layout.variant(), snapshot)
 }

@@ -65,12 +65,22 @@ impl Snapshot {
     ) -> Result<Option<(Variant, Snapshot)>> {
         let own = run.map(|run| [run.checkpoint(), run.progress()]);
         let older = has_format_1_work.then(|| Format1Work(dir).snapshots());
-        let mut sound = Vec::new();
+        let (mut sound, mut checkpointed) = (Vec::new(), 0);
         for path in older.into_iter().chain(own).flatten() {
             let file = unless_damaged(sealed::read::<Snapshot>(&dir.disk, &path))?;
+            if let Some(file) =
+                file.as_ref().filter(|_| run.is_some_and(|run| path == run.checkpoint()))
+            {
+                checkpointed = file.payload.durable_ply;
+            }
             sound.extend(file.map(|file| (file.variant, file.payload)));
         }
-        Ok(sound.into_iter().max_by_key(|(_, snapshot)| snapshot.microseconds))
+        let mut latest = sound.into_iter().max_by_key(|(_, snapshot)| snapshot.microseconds);
+        // Progress is still written while a checkpoint is under way, and so does not know of it.
+        if let Some((_, latest)) = &mut latest {
+            latest.durable_ply = latest.durable_ply.max(checkpointed);
+        }
+        Ok(latest)
     }
 
     pub fn stamp(&mut self) {

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 use super::sealed::{self, FORMAT_VERSION};
 use super::sheet::{ENTRY, SheetShape};
 use super::{
-    ChunkTally, Directory, Entry, Format1Work, Log, LogFile, Run, Sheet, SheetHead, Shelf, Writer,
+    ChunkTally, Directory, Entry, Format1Work, Log, LogFile, Parcel, Run, Sheet, SheetHead, Shelf,
+    Writer,
 };
 use crate::error::{Error, Result};
 use crate::index::Layout;
@@ -194,7 +195,7 @@ impl History {
         for (start, bytes) in [(shape.head_room(), index), (0, sealed::seal(shape.variant, &head))]
         {
             let mut log = Log::new(file.clone(), start);
-            log.append(writer, &bytes)?;
+            log.append_bytes(writer, &bytes)?;
             log.flush(writer)?;
             writer.drain()?;
         }
@@ -255,15 +256,8 @@ impl PlyWriter {
         self.log.file()
     }
 
-    pub fn append(
-        &mut self,
-        writer: &mut Writer,
-        slice: usize,
-        parcel: &[u8],
-        cells: u32,
-    ) -> Result<Entry> {
-        let extent = self.log.append(writer, parcel)?;
-        self.entries[slice] = Entry { extent, length: extent.length, cells };
+    pub fn append(&mut self, writer: &mut Writer, slice: usize, parcel: Parcel) -> Result<Entry> {
+        self.entries[slice] = self.log.append(writer, parcel)?;
         Ok(self.entries[slice])
     }
 }

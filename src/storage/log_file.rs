@@ -131,7 +131,7 @@ mod tests {
         let (start, mut writer) = ((5 << 30) - 2 * PAGE as u64, Writer::start(3 * PAGE).unwrap());
         let bytes: Vec<u8> = (0..5 * PAGE + 7).map(|number| (number % 251) as u8).collect();
         let mut log = Log::new(file.clone(), start);
-        log.append(&mut writer, &bytes).unwrap();
+        log.append_bytes(&mut writer, &bytes).unwrap();
         log.flush(&mut writer).and_then(|_| writer.drain()).unwrap();
 
         let mut read = vec![0; bytes.len() - 5];

@@ -46,7 +46,7 @@ pub(crate) use names::Job;
 pub(crate) use open_files::{OpenFileWriter, OpenFiles};
 #[cfg(native)]
 pub use os::commit_file;
-pub(crate) use reader::{Extent, Fetched, Reader, Request};
+pub(crate) use reader::{Extent, Feed, Fetched, Reader, Request};
 pub(crate) use run::{Format1Work, Run};
 pub(crate) use sheet::{ChunkTally, Entry, Sheet, SheetHead};
 #[cfg(native)]
@@ -55,7 +55,7 @@ pub(crate) use space::Space;
 #[cfg(native)]
 pub(crate) use squeeze::Squeezer;
 pub(crate) use worker::{join, spawn};
-pub(crate) use writer::{Log, Writer};
+pub(crate) use writer::{Log, Parcel, Writer};
 
 /// Logs are read and written in multiples of this, as direct I/O requires.
 pub(crate) const PAGE: usize = 4096;

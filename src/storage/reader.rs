@@ -52,11 +52,12 @@ impl Run {
     }
 }
 
-/// A batch of parcels that were read and match their checksums.
+/// A batch of parcels that were read. None is given out unless it matches its checksum.
 #[derive(Default)]
 pub(crate) struct Fetched {
     buffer: Arena,
     runs: Vec<Run>,
+    checks_on_use: bool,
 }
 
 impl Fetched {
@@ -74,13 +75,27 @@ impl Fetched {
         extent: Extent,
         length: usize,
     ) -> Result<Cow<'_, [u8]>> {
-        unsqueeze(self.stored(file, extent), length).ok_or_else(|| {
+        let stored = if self.checks_on_use {
+            self.checked(file, extent)?
+        } else {
+            self.stored(file, extent)
+        };
+        unsqueeze(stored, length).ok_or_else(|| {
             let reason = format!("the parcel at byte {} does not unpack", extent.offset);
             file.damaged_at(extent.offset, reason)
         })
     }
 
-    /// The bytes that were asked for.
+    fn checked(&self, file: &Arc<LogFile>, extent: Extent) -> Result<&[u8]> {
+        let stored = self.stored(file, extent);
+        if crc32fast::hash(stored) != extent.checksum {
+            let reason = format!("the parcel at byte {} fails its checksum", extent.offset);
+            return Err(file.damaged_at(extent.offset, reason));
+        }
+        Ok(stored)
+    }
+
+    /// The bytes that were asked for, from a reader that checks them as it reads.
     pub(super) fn stored(&self, file: &Arc<LogFile>, extent: Extent) -> &[u8] {
         if extent.length == 0 {
             return &[];
@@ -111,11 +126,8 @@ impl Fetched {
             reads.push((&*run, part));
         }
         read_all(&mut reads)?;
-        for Request { file, extent } in &requests {
-            if crc32fast::hash(self.stored(file, *extent)) != extent.checksum {
-                let reason = format!("the parcel at byte {} fails its checksum", extent.offset);
-                return Err(file.damaged_at(extent.offset, reason));
-            }
+        if !self.checks_on_use {
+            requests.iter().try_for_each(|it| self.checked(&it.file, it.extent).map(drop))?;
         }
         Ok(self)
     }
@@ -164,21 +176,33 @@ pub(crate) struct Reader {
     /// Absent while the thread has it, or after an error.
     spare: Option<Fetched>,
     is_busy: bool,
+    checks_on_use: bool,
 }
 
 impl Reader {
     /// Buffers grow if a batch is larger than `buffer_size`.
     pub fn start(buffer_size: usize) -> Result<Reader> {
         let buffer =
-            || Ok::<_, Error>(Fetched { buffer: Arena::new(buffer_size)?, runs: Vec::new() });
+            || Ok::<_, Error>(Fetched { buffer: Arena::new(buffer_size)?, ..Fetched::default() });
         let worker =
             Worker::start("reader", 1, |(buffer, requests)| Fetched::fill(buffer, requests))?;
-        Ok(Reader { worker, current: buffer()?, spare: Some(buffer()?), is_busy: false })
+        Ok(Reader {
+            worker,
+            current: buffer()?,
+            spare: Some(buffer()?),
+            is_busy: false,
+            checks_on_use: false,
+        })
+    }
+
+    /// Leaves the checksums to [`Fetched::parcel`], and so to as many threads as call that.
+    pub fn checking_on_use(self) -> Reader {
+        Reader { checks_on_use: true, ..self }
     }
 
     /// Starts on the first of some batches.
     pub fn feed<B: Iterator<Item = Vec<Request>>>(&mut self, batches: B) -> Feed<'_, B> {
-        let mut feed = Feed { reader: self, batches };
+        let mut feed = Feed { reader: self, batches, is_ahead: false };
         feed.read_ahead();
         feed
     }
@@ -187,19 +211,28 @@ impl Reader {
 /// Gives batches in turn, reading the next while the caller works on one.
 pub(crate) struct Feed<'a, B: Iterator<Item = Vec<Request>>> {
     reader: &'a mut Reader,
+    /// It may go on after it has once run dry.
     batches: B,
+    is_ahead: bool,
 }
 
 impl<B: Iterator<Item = Vec<Request>>> Feed<'_, B> {
     pub fn next_batch(&mut self) -> Result<&Fetched> {
+        if !self.is_ahead {
+            self.read_ahead();
+        }
         self.wait()?;
         self.read_ahead();
         Ok(&self.reader.current)
     }
 
     fn read_ahead(&mut self) {
-        if let Some(requests) = self.batches.next().filter(|requests| !requests.is_empty()) {
-            self.reader.worker.ask((self.reader.spare.take().unwrap_or_default(), requests));
+        let next = self.batches.next();
+        self.is_ahead = next.is_some();
+        if let Some(requests) = next.filter(|requests| !requests.is_empty()) {
+            let (spare, checks_on_use) = (self.reader.spare.take(), self.reader.checks_on_use);
+            let buffer = Fetched { checks_on_use, ..spare.unwrap_or_default() };
+            self.reader.worker.ask((buffer, requests));
             self.reader.is_busy = true;
         }
     }

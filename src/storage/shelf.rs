@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Arena, Entry, Extent, Fetched, Log, LogFile, Request, Run, Writer};
+use super::{Arena, Entry, Extent, Fetched, Log, LogFile, Parcel, Request, Run, Writer};
 use crate::error::Result;
 
 #[derive(Clone, Copy, Default)]
@@ -105,14 +105,8 @@ impl Shelf {
     }
 
     /// Replaces a slice's parcel, spilling it if there is no room.
-    pub fn put(
-        &mut self,
-        writer: &mut Writer,
-        slice: usize,
-        parcel: &[u8],
-        cells: u32,
-    ) -> Result<()> {
-        if self.keep(slice, parcel, cells) {
+    pub fn put(&mut self, writer: &mut Writer, slice: usize, parcel: Parcel) -> Result<()> {
+        if self.keep(slice, parcel.bytes, parcel.cells) {
             return Ok(());
         }
         let spill = self.spill.get_or_insert_with(|| {
@@ -121,25 +115,19 @@ impl Shelf {
             let file = LogFile::new(&self.run.dir.disk, path, Shelf::part_size(self.slots.len()));
             Log::new(Arc::new(file), 0)
         });
-        let extent = spill.append(writer, parcel)?;
-        self.put_stored(slice, None, Entry { extent, length: extent.length, cells });
+        let entry = spill.append(writer, parcel)?;
+        self.put_stored(slice, None, entry);
         Ok(())
     }
 
     /// As [`Shelf::put`], in a round that replaces every parcel in order. The last round's spill is
     /// deleted as it is passed, so that the disk never holds both in full.
-    pub fn put_next(
-        &mut self,
-        writer: &mut Writer,
-        slice: usize,
-        parcel: &[u8],
-        cells: u32,
-    ) -> Result<()> {
+    pub fn put_next(&mut self, writer: &mut Writer, slice: usize, parcel: Parcel) -> Result<()> {
         let old = self.request(slice).map(|request| request.extent.offset);
         if let (Backing::Spill { file, start, .. }, Some(passed)) = (&mut self.backing, old) {
             *start = file.remove_parts(*start, passed)?;
         }
-        self.put(writer, slice, parcel, cells)
+        self.put(writer, slice, parcel)
     }
 
     /// Notes a parcel that lies in a file given to [`Shelf::reset`]. With its bytes at hand, it

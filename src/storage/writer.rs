@@ -3,8 +3,22 @@
 use std::sync::Arc;
 
 use super::worker::Worker;
-use super::{Arena, Extent, File, LogFile, PAGE};
+use super::{Arena, Entry, Extent, File, LogFile, PAGE};
 use crate::error::Result;
+
+/// A parcel that is ready to be stored. Whichever thread made it has also taken its checksum.
+#[derive(Clone, Copy)]
+pub(crate) struct Parcel<'a> {
+    pub bytes: &'a [u8],
+    pub cells: u32,
+    checksum: u32,
+}
+
+impl Parcel<'_> {
+    pub fn new(bytes: &[u8], cells: u32) -> Parcel<'_> {
+        Parcel { bytes, cells, checksum: crc32fast::hash(bytes) }
+    }
+}
 
 struct Write {
     file: Arc<File>,
@@ -79,9 +93,14 @@ impl Log {
         &self.file
     }
 
-    pub fn append(&mut self, writer: &mut Writer, parcel: &[u8]) -> Result<Extent> {
-        let offset = self.offset + self.filled as u64;
-        let mut rest = parcel;
+    pub fn append(&mut self, writer: &mut Writer, parcel: Parcel) -> Result<Entry> {
+        let (offset, length) = (self.offset + self.filled as u64, parcel.bytes.len() as u32);
+        self.append_bytes(writer, parcel.bytes)?;
+        let extent = Extent { offset, length, checksum: parcel.checksum };
+        Ok(Entry { extent, length, cells: parcel.cells })
+    }
+
+    pub fn append_bytes(&mut self, writer: &mut Writer, mut rest: &[u8]) -> Result<()> {
         while !rest.is_empty() {
             let buffer = match &mut self.buffer {
                 Some(buffer) => buffer,
@@ -96,7 +115,7 @@ impl Log {
                 self.flush(writer)?;
             }
         }
-        Ok(Extent { offset, length: parcel.len() as u32, checksum: crc32fast::hash(parcel) })
+        Ok(())
     }
 
     /// Pads to a page boundary, sends what is buffered, and gives the offset reached.

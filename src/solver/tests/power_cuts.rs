@@ -125,6 +125,24 @@ fn the_forward_pass_keeps_its_promises() {
     no_cut_at_a_commit_step_breaks_a_promise(Mode::Reach);
 }
 
+/// With any interval but none, a checkpoint is taken while the next ply runs.
+#[test]
+fn a_checkpoint_beside_a_ply_keeps_its_promises() {
+    let (mode, mut promises) = (Mode::Table, Vec::new());
+    let solver = mode.solver().checkpoint_every(Duration::from_nanos(1));
+    let mut steps = 0..12;
+    let at_first_steps = move |call: &Call| {
+        let is_next = call.action == Action::Sync && call.subject() == "ply";
+        Vec::from_iter((is_next && steps.next().is_some()).then_some(Fate::Lost))
+    };
+    for_each_cut(mode, &solver, &mode.blank(), at_first_steps, |cut| {
+        cut.check();
+        promises.push(cut.promised);
+    });
+    promises.dedup();
+    assert!(promises.len() > 6 && promises.is_sorted(), "{promises:?}");
+}
+
 /// The tests above look at what a cut leaves; this one runs on from it, once for each kind of step.
 #[test]
 fn a_torn_disk_resumes_from_each_kind_of_commit_step() {

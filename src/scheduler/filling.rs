@@ -1,0 +1,81 @@
+//! Builds the views that a load needs and the one before it did not leave.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::loads::{Goal, Load, Need, ViewKey};
+use super::{Fetching, Ply, Shelves};
+use crate::error::{Error, Result};
+use crate::index::Layout;
+use crate::kernel::BuildView;
+use crate::storage::{PAGE, Request, batches};
+
+pub(super) struct Filling {
+    missing: Vec<Need>,
+    /// Runs of their slices.
+    waves: Vec<Range<usize>>,
+}
+
+impl Filling {
+    /// Also gives what each wave must fetch.
+    pub fn plan(
+        layout: &Layout,
+        shelves: &Shelves,
+        [before, load]: [&Load; 2],
+        wave_bytes: usize,
+    ) -> (Filling, Vec<Vec<Request>>) {
+        let held: HashSet<ViewKey> = before.views.iter().map(|need| need.key).collect();
+        let missing =
+            Vec::from_iter(load.views.iter().filter(|it| !held.contains(&it.key)).copied());
+        let slices = |need: &Need| {
+            let shelf = shelves.source(need.key.role);
+            layout.slices_of(need.key.layer).map(|slice| shelf.request(slice))
+        };
+        let mut requests: Vec<Option<Request>> = missing.iter().flat_map(slices).collect();
+        // Resident parcels cost a little too, so that a cancellation is seen soon.
+        let cost = |request: &Request| request.extent.length as usize + 2 * PAGE;
+        let waves =
+            batches(requests.len(), wave_bytes, |task| requests[task].as_ref().map_or(PAGE, cost));
+        let take = |wave: &Range<usize>| {
+            requests[wave.clone()].iter_mut().flat_map(Option::take).collect()
+        };
+        let requests = waves.iter().map(take).collect();
+        (Filling { missing, waves }, requests)
+    }
+}
+
+impl Ply<'_> {
+    pub(super) fn fill(
+        &mut self,
+        load: &Load,
+        filling: Filling,
+        feed: &mut Fetching,
+    ) -> Result<()> {
+        let (layout, kernel, is_in_play_only) =
+            (self.layout, self.kernel, self.goal == Goal::Reached);
+        let done = layout.slices_of(self.layers[load.passes[0].layer].0).start;
+        let views = self.window.make_room(&load.views, &filling.missing);
+        let mut tasks = filling.missing.iter().zip(views).flat_map(|(need, mut view)| {
+            let shelf = self.shelves.source(need.key.role);
+            layout.slices_of(need.key.layer).map(move |slice| {
+                let part = view.take(layout.slice(slice).blocks.len(), shelf.cells(slice));
+                (shelf, slice, need.key.symmetry, part)
+            })
+        });
+        for wave in filling.waves {
+            let fetched = feed.next_batch()?;
+            let wave: Vec<_> = tasks.by_ref().take(wave.len()).collect();
+            wave.into_par_iter().with_max_len(1).try_for_each(
+                |(shelf, slice, symmetry, part)| {
+                    let (parcel, slice) = (&shelf.parcel(slice, fetched)?, layout.slice(slice));
+                    kernel.run(BuildView { slice, symmetry, parcel, is_in_play_only, part });
+                    Ok::<_, Error>(())
+                },
+            )?;
+            (self.watch)(done as f64 / layout.slice_count() as f64)?;
+        }
+        Ok(())
+    }
+}
