@@ -10,7 +10,8 @@ A case is BOARD:MEMORY followed by any of :uncached, :portable, :avx2, :threads=
 :reachable (run the forward pass too).
 
 With --against, each case is run in alternating pairs with another build, which cancels the
-machine's drift, and the ratio is the median over the pairs of that build's time to ours.
+machine's drift, and the ratio is the median over the pairs of that build's time to ours. It takes
+a program, or a commit to build. A case CASE/OTHER alternates two cases of this build instead.
 """
 
 import argparse
@@ -23,14 +24,19 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parent.parent
 DEFAULT_CASES = ["4x3:256MiB", "4x3:32MiB", "4x3:32MiB:uncached", "5x3:256MiB"]
-COLUMNS = "case runs seconds fastest slowest ratio peak_mib disk_mb read_mb written_mb"
+COLUMNS = (
+    "case runs seconds fastest slowest ratio peer_ratio cpu_seconds"
+    " peak_mib disk_mb read_mb written_mb"
+)
 KILLED = 128 + 9
 
 
 @dataclass
 class Cost:
     seconds: float = 0
+    cpu_seconds: float = 0
     peak_bytes: int = 0
     disk_bytes: int = 0
     read_bytes: int = 0
@@ -46,7 +52,15 @@ def disk_used(directory: Path) -> int:
 def measure(command: list[str], directory: Path, cost: Cost, status: int = 0) -> None:
     """Run a command that must end with this status, and add what it took to `cost`."""
     with tempfile.NamedTemporaryFile("r") as report, tempfile.TemporaryFile("w+") as log:
-        wrapper = ["prlimit", f"--as={2 << 30}", "time", "-o", report.name, "-f", "%e %M %I %O"]
+        wrapper = [
+            "prlimit",
+            f"--as={2 << 30}",
+            "time",
+            "-o",
+            report.name,
+            "-f",
+            "%e %U %S %M %I %O",
+        ]
         process = subprocess.Popen(wrapper + command, stdout=log, stderr=log)
         started = time.monotonic()
         while process.poll() is None:
@@ -55,8 +69,9 @@ def measure(command: list[str], directory: Path, cost: Cost, status: int = 0) ->
         if process.returncode != status:
             log.seek(0)
             sys.exit(f"{' '.join(command)} ended with status {process.returncode}:\n{log.read()}")
-        seconds, peak, read, written = report.read().splitlines()[-1].split()
+        seconds, user, system, peak, read, written = report.read().splitlines()[-1].split()
     cost.seconds += float(seconds)
+    cost.cpu_seconds += float(user) + float(system)
     cost.peak_bytes = max(cost.peak_bytes, int(peak) << 10)
     cost.disk_bytes = max(cost.disk_bytes, disk_used(directory))
     cost.read_bytes += int(read) * 512
@@ -93,12 +108,13 @@ def run_case(dobutsu: Path, case: str, directory: Path) -> Cost:
     return cost
 
 
-def print_row(case: str, costs: list[Cost], ratio: str) -> None:
-    """The median time, and the most that any run took of everything else."""
+def print_row(case: str, costs: list[Cost], ratio: str, peer: Cost | None) -> None:
+    """The median times, and the most that any run took of everything else."""
     times = [cost.seconds for cost in costs]
     median = statistics.median(times)
     figures = [f"{seconds:.2f}" for seconds in (median, min(times), max(times))]
-    figures.append(ratio)
+    figures += [ratio, f"{peer.seconds / median:.3g}" if peer else "-"]
+    figures.append(f"{statistics.median(cost.cpu_seconds for cost in costs):.1f}")
     figures.append(f"{max(cost.peak_bytes for cost in costs) / 2**20:.1f}")
     for field in ("disk_bytes", "read_bytes", "written_bytes"):
         figures.append(f"{max(getattr(cost, field) for cost in costs) / 1e6:.0f}")
@@ -117,24 +133,40 @@ def run_afresh(dobutsu: Path, case: str, scratch: Path, keep: Path | None = None
         return cost
 
 
-def run_pairs(ours: Path, other: Path, case: str, scratch: Path, pairs: int) -> None:
+def run_pairs(sides: list[tuple[Path, str]], scratch: Path, pairs: int, peer: Cost | None) -> None:
+    """Alternates our program and case, which come first, with the other's."""
     costs: tuple[list[Cost], list[Cost]] = ([], [])
     for pair in range(pairs):
         for side in (pair % 2, 1 - pair % 2):
-            costs[side].append(run_afresh((ours, other)[side], case, scratch))
+            costs[side].append(run_afresh(*sides[side], scratch))
     ratios = [theirs.seconds / mine.seconds for mine, theirs in zip(*costs, strict=True)]
-    print_row(f"{case} (other)", costs[1], "1")
-    print_row(
-        case, costs[0], f"{statistics.median(ratios):.2f} ({min(ratios):.2f}-{max(ratios):.2f})"
+    ratio = f"{statistics.median(ratios):.2f} ({min(ratios):.2f}-{max(ratios):.2f})"
+    print_row(f"{sides[1][1]} (other)", costs[1], "1", peer)
+    print_row(sides[0][1], costs[0], ratio, peer)
+
+
+def program_at(name: str) -> Path:
+    """The program at this path, or else a release build of this commit."""
+    if Path(name).is_file():
+        return Path(name)
+    archive = subprocess.run(["git", "archive", name], cwd=ROOT, capture_output=True, check=False)
+    if archive.returncode != 0:
+        sys.exit(f"{name} is neither a program nor a commit")
+    # Outside the checkout, or cargo would take it for a member of this workspace.
+    source = Path(tempfile.gettempdir(), f"dobutsu-{name}")
+    source.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["tar", "-x"], cwd=source, input=archive.stdout, check=True)
+    subprocess.run(
+        ["cargo", "install", "--locked", "--force", "--path=.", "--root=."], cwd=source, check=True
     )
+    return source / "bin/dobutsu"
 
 
 def main() -> None:
     formatter = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=formatter)
-    baseline = parser.add_mutually_exclusive_group()
-    baseline.add_argument("--peer", type=Path, help="gentb, to whose time the ratios are")
-    baseline.add_argument("--against", type=Path, help="another build of dobutsu")
+    parser.add_argument("--peer", type=Path, help="gentb, which is run once for peer_ratio")
+    parser.add_argument("--against", help="another build of dobutsu, or a commit such as 59b6f08")
     parser.add_argument("cases", nargs="*", default=DEFAULT_CASES)
     parser.add_argument("--dobutsu", type=Path, default=Path("target/release/dobutsu"))
     parser.add_argument("--scratch", type=Path, default=Path("target"), help="on a real disk")
@@ -142,24 +174,27 @@ def main() -> None:
     parser.add_argument("--large-runs", type=int, default=1, help="for each other case")
     parser.add_argument("--keep", type=Path, help="move each board's last table into this folder")
     args = parser.parse_args()
-    for program in (args.peer, args.against, args.dobutsu):
+    for program in (args.peer, args.dobutsu):
         if program and not program.is_file():
             parser.error(f"{program} does not exist; build it first")
+    other = program_at(args.against) if args.against else None
 
     print(*COLUMNS.split(), sep="\t", flush=True)
     peer = None
     if args.peer:
         with tempfile.TemporaryDirectory(dir=args.scratch) as scratch:
             peer = run_peer(args.peer.resolve(), Path(scratch))
-        print_row("peer", [peer], "1")
+        print_row("peer", [peer], "-", peer)
     for case in args.cases:
         runs = args.runs if case.startswith("4x3") else args.large_runs
-        if args.against:
-            run_pairs(args.dobutsu, args.against, case, args.scratch, runs)
-            continue
-        costs = [run_afresh(args.dobutsu, case, args.scratch, args.keep) for _ in range(runs)]
-        median = statistics.median(cost.seconds for cost in costs)
-        print_row(case, costs, f"{peer.seconds / median:.3g}" if peer else "-")
+        if "/" in case:
+            sides = [(args.dobutsu, each) for each in case.split("/", 1)]
+            run_pairs(sides, args.scratch, runs, peer)
+        elif other:
+            run_pairs([(args.dobutsu, case), (other, case)], args.scratch, runs, peer)
+        else:
+            costs = [run_afresh(args.dobutsu, case, args.scratch, args.keep) for _ in range(runs)]
+            print_row(case, costs, "-", peer)
 
 
 if __name__ == "__main__":

@@ -196,11 +196,13 @@ def plan_the_largest_board(program: list[str]) -> str:
     return f"8x3 planned with a budget of {plan['memory'] >> 20} MiB"
 
 
-def build_and_run(platforms: list[Platform]) -> None:
+def build_and_run(platforms: list[Platform], only_builds: bool) -> None:
     for tool in (tool for each in platforms for tool in (each.compiler, each.runner[0])):
         require(shutil.which(tool) is not None, f"there is no {tool}; see docs/platforms.md")
     programs = build(platforms, ["build"], opt_level=1)
     tests = build(platforms, ["test", "--lib", "--no-run"], opt_level=0)
+    if only_builds:
+        return
     for platform in platforms:
         target, runner = platform.target, platform.runner
         program = [*runner, programs[target]]
@@ -221,12 +223,14 @@ def main() -> None:
     known = [*PLATFORMS, "macos"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("platforms", nargs="*", help=f"some of {', '.join(known)} [default: all]")
-    names = parser.parse_args().platforms or known
+    parser.add_argument("--build-only", action="store_true", help="run nothing")
+    args = parser.parse_args()
+    names = args.platforms or known
     if unknown := [name for name in names if name not in known]:
         parser.error(f"{unknown[0]} is not one of {', '.join(known)}")
     os.environ.setdefault("CARGO_TARGET_DIR", str(ROOT / "target/platforms"))
     if platforms := [platform for name, platform in PLATFORMS.items() if name in names]:
-        build_and_run(platforms)
+        build_and_run(platforms, args.build_only)
     if "macos" in names:
         type_check_macos()
 
