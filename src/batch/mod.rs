@@ -19,6 +19,7 @@ mod entries;
 mod entry;
 mod lines;
 mod questions;
+mod values;
 
 pub use self::entries::{Entries, read_only_position};
 pub use self::entry::Entry;

@@ -1,10 +1,27 @@
 //! From what a job needs and what its caller asks for, the memory and the threads that it gets.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use crate::error::{Error, Result};
-use crate::system::{ADDRESS_SPACE, default_budget};
+use crate::system::{ADDRESS_SPACE, default_budget, resident};
 
 /// The program and its libraries (up to 7 MiB resident), the kernel's tables, and small allocations.
-pub(crate) const PROCESS_BYTES: u64 = 10 << 20;
+const PROGRAM_BYTES: u64 = 10 << 20;
+/// The part of that which is resident before the program has done anything.
+const STARTING_BYTES: u64 = 4 << 20;
+
+/// What another program holds that runs this one within its process.
+static HOST_BYTES: AtomicU64 = AtomicU64::new(0);
+
+/// What every budget must leave for the process around the job.
+pub(crate) fn process_bytes() -> u64 {
+    PROGRAM_BYTES + HOST_BYTES.load(Relaxed)
+}
+
+/// In whole MiB, so that the least budget that one run names also does for the next.
+pub(super) fn allow_for_host() {
+    HOST_BYTES.store(resident().saturating_sub(STARTING_BYTES).next_multiple_of(1 << 20), Relaxed);
+}
 
 /// More threads than this gain nothing, and starve other programs.
 const THREADS_PER_CORE: usize = 2;
@@ -21,7 +38,7 @@ const FILES_OF_PROCESS: u64 = 8;
 pub(crate) struct Needs {
     /// The least budget, if some phase needs more than `fixed` and one thread.
     pub least: u64,
-    /// What does not depend on the number of threads, [`PROCESS_BYTES`] included.
+    /// What does not depend on the number of threads, [`process_bytes`] included.
     pub fixed: u64,
     pub per_thread: u64,
 }

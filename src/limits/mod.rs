@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use self::allowance::Machine;
-pub(crate) use self::allowance::{Allowance, Needs, PROCESS_BYTES};
+pub(crate) use self::allowance::{Allowance, Needs, process_bytes};
 pub(crate) use self::workers::{Workers, with_threads};
 use crate::error::Result;
 
@@ -46,6 +46,12 @@ impl Limits {
     /// Stops the job with [`Error::Cancelled`](crate::Error::Cancelled) soon after the flag is set.
     pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Limits {
         Limits { cancel: flag, ..self }
+    }
+
+    /// Makes every budget from now on cover what the process already holds. It is for a host, such
+    /// as an interpreter, that promises a bound on its whole process.
+    pub fn allow_for_host() {
+        allowance::allow_for_host();
     }
 
     /// The memory budget, unless it is left to the default.

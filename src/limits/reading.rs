@@ -1,6 +1,6 @@
 //! What every job needs that reads a finished table.
 
-use super::allowance::{Needs, PROCESS_BYTES};
+use super::allowance::{Needs, process_bytes};
 use crate::index::{Layout, Lions};
 
 /// A chunk's entry in the manifest, and what a job notes about it.
@@ -13,7 +13,7 @@ const PER_THREAD: u64 = 3 << 20;
 impl Needs {
     /// The needs of a job that only reads the table with this layout.
     pub fn reading(layout: &Layout) -> Needs {
-        let fixed = PROCESS_BYTES + PER_CHUNK * layout.chunk_count() as u64;
+        let fixed = process_bytes() + PER_CHUNK * layout.chunk_count() as u64;
         Needs { least: 0, fixed, per_thread: PER_THREAD }
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::index::{Cell, Layout, MAX_PIECES, Orders};
 use crate::kernel::{Neighbourhood, Transitions, ViewShape, largest_parcel};
-use crate::limits::{Allowance, Needs, PROCESS_BYTES};
+use crate::limits::{Allowance, Needs, process_bytes};
 use crate::rules::Rules;
 use crate::storage::{GatherLimits, History, Shelf, Writer};
 
@@ -167,7 +167,7 @@ fn fixed(layout: &Layout) -> usize {
     let per_layer = size_of::<Neighbourhood>() + 4 * KIB;
     let larger_tables =
         Transitions::most_bytes(layout.rules()) - Transitions::most_bytes(Rules::NORMAL);
-    PROCESS_BYTES as usize
+    process_bytes() as usize
         + larger_tables
         + layout.slice_count() * per_slice
         + layout.layers().count() * per_layer

@@ -123,9 +123,11 @@ fn every_filter_agrees_with_look_ups_of_each_placement() {
         let fitting: Vec<Position> =
             (first..first + per_pair).map(decode).filter(|it| fits(text, it)).collect();
         assert!(fitting.len() > 1000, "{text}");
+        let one_by_one: Vec<Value> = fitting.iter().map(|it| lookup.value(it).unwrap()).collect();
+        assert!(table.values(&fitting, &Limits::new()).unwrap() == one_by_one);
         for (filter, test) in cases(&pattern(text)) {
             let mut expected: HashMap<Position, Value> =
-                fitting.iter().map(|it| (*it, lookup.value(it).unwrap())).collect();
+                fitting.iter().copied().zip(one_by_one.clone()).collect();
             expected.retain(|position, value| test(&mut lookup, position, *value));
             let query = query(&table, &filter, 2);
             let found = list(&query);

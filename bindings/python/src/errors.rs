@@ -1,0 +1,67 @@
+//! The library's errors as the exceptions of `dobutsu_solver.errors`.
+
+use std::str::FromStr;
+
+use dobutsu_solver::Error;
+use pyo3::import_exception;
+use pyo3::prelude::*;
+
+import_exception!(dobutsu_solver.errors, BusyError);
+import_exception!(dobutsu_solver.errors, DamagedError);
+import_exception!(dobutsu_solver.errors, DobutsuError);
+import_exception!(dobutsu_solver.errors, InputError);
+import_exception!(dobutsu_solver.errors, NoTableError);
+import_exception!(dobutsu_solver.errors, StorageError);
+
+pub trait OrRaise<T> {
+    fn or_raise(self) -> PyResult<T>;
+
+    /// Blames the item at this index of the caller's list.
+    fn or_raise_at(self, index: usize) -> PyResult<T>;
+}
+
+impl<T> OrRaise<T> for Result<T, Error> {
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(exception)
+    }
+
+    fn or_raise_at(self, index: usize) -> PyResult<T> {
+        self.map_err(|error| InputError::new_err((format!("item {index}: {error}"), index)))
+    }
+}
+
+fn exception(error: Error) -> PyErr {
+    let message = error.to_string();
+    match error {
+        Error::NoTable { dir } => {
+            NoTableError::new_err(format!("{message}; make one with solve({dir:?})"))
+        }
+        Error::Unfinished { dir } => {
+            NoTableError::new_err(format!("{message}; let solve({dir:?}) finish it"))
+        }
+        Error::NoTableKept { .. } => NoTableError::new_err(message),
+        Error::Damaged { .. } => {
+            DamagedError::new_err(format!("{message}; solve() on its directory rebuilds it"))
+        }
+        Error::Busy { .. } | Error::BusyReaching { .. } => BusyError::new_err(message),
+        Error::Io { .. } | Error::ReadOnly { .. } | Error::DiskTooSmall { .. } => {
+            StorageError::new_err(message)
+        }
+        _ if error.is_bad_input() => InputError::new_err(message),
+        _ => DobutsuError::new_err(message),
+    }
+}
+
+/// Reads an argument that may be left out.
+pub fn parse<T: FromStr<Err = Error>>(text: Option<&str>) -> PyResult<Option<T>> {
+    text.map(str::parse).transpose().or_raise()
+}
+
+/// Reads a whole number, and names the argument if it is out of range.
+pub fn number<T: TryFrom<i128>>(name: &str, value: Option<i128>) -> PyResult<Option<T>> {
+    let refusal = |value: i128| match value {
+        ..0 => InputError::new_err(format!("{name} cannot be negative, but is {value}")),
+        _ => InputError::new_err(format!("{name} is too large: {value}")),
+    };
+    value.map(|value| T::try_from(value).map_err(|_| refusal(value))).transpose()
+}

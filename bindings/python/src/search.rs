@@ -1,0 +1,109 @@
+//! Searches that run ahead on a thread of their own, and hand over their matches in batches.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::thread;
+
+use dobutsu_solver::query::{Filter, Found, Query};
+use dobutsu_solver::study::{Columns, Sampler};
+use dobutsu_solver::{Limits, Result, Rules, Table};
+use pyo3::prelude::*;
+
+use crate::job::{Job, Listener, News, Sender};
+use crate::position::Position;
+use crate::table::json;
+
+/// A query owns its table, and opening one again costs only its manifest.
+fn query<T: Send>(dir: &Path, filter: &Filter, limits: &Limits, news: &Sender<T>) -> Result<Query> {
+    Query::within(Table::open(dir)?, filter, limits, |event| news.event(event))
+}
+
+pub fn count(py: Python, dir: &Path, filter: &Filter, job: &Job) -> PyResult<u64> {
+    job.run(py, |limits, news| query(dir, filter, limits, news)?.count(|it| news.searching(it)))
+}
+
+/// The rows of a sample, each as JSON.
+pub fn sample(
+    py: Python,
+    dir: &Path,
+    filter: &Filter,
+    (size, seed): (u64, u64),
+    columns: Columns,
+    job: &Job,
+) -> PyResult<Vec<String>> {
+    job.run(py, |limits, news| {
+        let sample = query(dir, filter, limits, news)?.sample(seed, |it| news.searching(it))?;
+        let (mut sampler, mut all) = (Sampler::of_sample(sample), Vec::new());
+        loop {
+            let so_far = all.len() as f64 / size as f64;
+            match sampler.rows(size - all.len() as u64, columns, |_| news.searching(so_far))? {
+                rows if rows.is_empty() => return Ok(all),
+                rows => all.extend(rows.iter().map(json)),
+            }
+        }
+    })
+}
+
+/// The matches of a search that is under way. Dropping it stops the search.
+#[pyclass(frozen, module = "dobutsu_solver._native")]
+pub struct Matches {
+    job: Py<Job>,
+    listener: Listener<Vec<Found>>,
+    rules: Rules,
+}
+
+impl Matches {
+    /// All matches, or a sample of a size and a seed. It returns once the filter is accepted.
+    pub fn start(
+        py: Python,
+        table: &Table,
+        filter: Filter,
+        sample: Option<(u64, u64)>,
+        job: Py<Job>,
+    ) -> PyResult<Matches> {
+        let ((limits, news, listener), dir) = (job.get().connect(), table.dir().to_owned());
+        thread::Builder::new().spawn(move || {
+            let searched = query(&dir, &filter, &limits, &news).and_then(|query| {
+                news.send(News::Result(Ok(Vec::new())));
+                search(query, sample, &news)
+            });
+            if let Err(error) = searched {
+                news.send(News::Result(Err(error)));
+            }
+        })?;
+        job.get().next(py, &listener)?;
+        Ok(Matches { job, listener, rules: table.rules() })
+    }
+}
+
+fn search(query: Query, sample: Option<(u64, u64)>, news: &Sender<Vec<Found>>) -> Result<()> {
+    let hand_over = |found: &[Found]| match news.send(News::Result(Ok(found.to_vec()))) {
+        true => ControlFlow::Continue(()),
+        false => ControlFlow::Break(()),
+    };
+    let Some((mut wanted, seed)) = sample else {
+        return query.for_each(|share| news.searching(share), hand_over);
+    };
+    let mut sample = query.sample(seed, |share| news.searching(share))?;
+    loop {
+        let found = sample.draw(wanted, |share| news.searching(share))?;
+        if found.is_empty() || hand_over(&found).is_break() {
+            return Ok(());
+        }
+        wanted -= found.len() as u64;
+    }
+}
+
+type Match = (Position, &'static str, Option<u16>);
+
+#[pymethods]
+impl Matches {
+    /// Some positions with their results and plies, or `None` at the end.
+    fn next_batch(&self, py: Python) -> PyResult<Option<Vec<Match>>> {
+        let convert = |Found { position, value, .. }| {
+            (Position { position, rules: self.rules }, value.result(), value.plies())
+        };
+        let batch = self.job.get().next(py, &self.listener)?;
+        Ok(batch.map(|found| found.into_iter().map(convert).collect()))
+    }
+}
