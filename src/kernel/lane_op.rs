@@ -79,6 +79,8 @@ pub(super) struct LaneOps {
     words: [WordChoice; OP_LIMIT],
     shifts: [[u64; MOST_TERMS]; OP_LIMIT],
     masks: [[Cell; OP_LIMIT]; MOST_TERMS],
+    /// The lanes of all its terms together.
+    movers: [Cell; OP_LIMIT],
     terms: [u8; OP_LIMIT],
     count: usize,
 }
@@ -90,6 +92,7 @@ impl LaneOps {
             words: [WordChoice::new([0; 4]); OP_LIMIT],
             shifts: [[0; MOST_TERMS]; OP_LIMIT],
             masks: [[Cell::EMPTY; OP_LIMIT]; MOST_TERMS],
+            movers: [Cell::EMPTY; OP_LIMIT],
             terms: [0; OP_LIMIT],
             count: 1,
         })
@@ -107,6 +110,7 @@ impl LaneOps {
             terms = terms.max(term + 1);
             shifts[term] = shift;
             self.masks[term][number].insert(before);
+            self.movers[number].insert(before);
         }
         let is_still = terms == 1 && shifts[0] == 0 && words == [0, 1, 2, 3];
         self.terms[number] = if is_still { 0 } else { terms as u8 };
@@ -133,6 +137,12 @@ impl LaneOp<'_> {
     #[inline(always)]
     pub fn terms(self) -> usize {
         self.all.terms[self.number].into()
+    }
+
+    /// Whether any of a cell's positions can make the move.
+    #[inline(always)]
+    pub fn applies_to<S: Simd>(self, simd: S, before: &Cell) -> bool {
+        !simd.is_empty(simd.and(simd.load(before), simd.load(&self.all.movers[self.number])))
     }
 
     /// The lanes from which the move leads into `after`.

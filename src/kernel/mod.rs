@@ -34,4 +34,4 @@ pub(crate) use sweep::{Candidates, FindLosses, FindReached, FindWins, SliceIo};
 pub(crate) use threats::Threats;
 pub(crate) use transitions::Transitions;
 pub(crate) use tsume::{AfterLegalMoves, KeepThreatened};
-pub(crate) use view::{View, ViewPart, ViewShape, Views};
+pub(crate) use view::{Form, View, ViewPart, ViewShape, Views};

@@ -7,10 +7,11 @@
 
 use super::block::{Block, ORDER_LIMIT, OrderList, OrderSet};
 use super::edges::{EDGE_LIMIT, Edge};
-use super::lane_op::{LaneOp, MOST_TERMS};
+use super::lane_op::{LaneOp, LaneOps, MOST_TERMS};
+use super::reorder::Flipper;
 use super::simd::Simd;
 use super::transitions::{Fan, Joint, Link, Transitions};
-use super::view::{Head, ViewBlock, Views};
+use super::view::{Head, Stub, ViewBlock, Views};
 use crate::index::{Cell, MAX_ORDERS};
 
 const LIST: usize = 1024;
@@ -33,9 +34,12 @@ struct Pair<'a> {
 pub(super) struct Moves<'a, S> {
     simd: S,
     tables: &'a Transitions,
+    ops: &'a LaneOps,
     /// The cells of a block in work.
     orders: usize,
     pairs: [Pair<'a>; LIST],
+    /// As `pairs`, for packed views.
+    stubs: [(&'a Stub, Link); LIST],
     far_blocks: [(Edge, Head); EDGE_LIMIT],
 }
 
@@ -69,7 +73,15 @@ impl<'a, S: Simd> Moves<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, tables: &'a Transitions, orders: usize) -> Self {
         let pairs = [Pair { far: &Cell::EMPTY, near: Link::NONE }; LIST];
-        Moves { simd, tables, orders, pairs, far_blocks: [Default::default(); EDGE_LIMIT] }
+        Moves {
+            simd,
+            tables,
+            ops: tables.ops(),
+            orders,
+            pairs,
+            stubs: [(&Stub::EMPTY, Link::NONE); LIST],
+            far_blocks: [Default::default(); EDGE_LIMIT],
+        }
     }
 
     /// Makes `block` the positions with a move into the frontier.
@@ -103,6 +115,7 @@ impl<'a, S: Simd> Moves<'a, S> {
                     };
                     listed = self.list_from_far(listed, orders, cells, fans);
                 }
+                ViewBlock::Packed(_) => unreachable!("the frontier is read whole"),
             }
             if listed > LIST_FULL {
                 self.run(action, std::mem::take(&mut listed), block);
@@ -123,7 +136,7 @@ impl<'a, S: Simd> Moves<'a, S> {
             if left.is_empty() {
                 break;
             }
-            let mut listed = 0;
+            let (mut listed, mut stubs) = (0, 0);
             for &edge in some {
                 let head = open.head(edge);
                 if head.length == 0 {
@@ -141,11 +154,22 @@ impl<'a, S: Simd> Moves<'a, S> {
                         let fans = tables.by_order_after(edge.shape);
                         listed = self.list_from_far(listed, orders, cells, fans);
                     }
+                    ViewBlock::Packed(far) => {
+                        stubs = self.list_stubs(
+                            stubs,
+                            &left,
+                            block,
+                            far,
+                            tables.by_order_before(edge.shape),
+                        )
+                    }
                 }
-                if listed > LIST_FULL {
+                if listed.max(stubs) > LIST_FULL {
                     self.run(ACTION, std::mem::take(&mut listed), block);
+                    self.run_stubs(std::mem::take(&mut stubs), block);
                 }
             }
+            self.run_stubs(stubs, block);
             self.run(ACTION, listed, block);
             left.prune(self.simd, block);
         }
@@ -205,17 +229,57 @@ impl<'a, S: Simd> Moves<'a, S> {
         listed
     }
 
+    /// As [`Moves::list_from_near`], for a packed block. Each stub must be unpacked, so it pays to
+    /// leave out the moves that no position of the near cell can make.
+    #[inline(always)]
+    fn list_stubs(
+        &mut self,
+        mut listed: usize,
+        orders: &[u8],
+        near: &Block,
+        far: &'a [u8],
+        fans: &[Fan],
+    ) -> usize {
+        let (simd, ops) = (self.simd, self.ops);
+        for fan in fans {
+            for order in orders.iter().map(|&order| usize::from(order) % ORDER_LIMIT) {
+                let link = fan[order];
+                let (stub, is_open) = Stub::find(far, link.order());
+                self.stubs[listed % LIST] = (stub, link.with_order(order));
+                listed +=
+                    usize::from(is_open & ops.get(link.op()).applies_to(simd, &near.cells[order]));
+            }
+        }
+        listed
+    }
+
+    #[inline(always)]
+    fn run_stubs(&self, listed: usize, block: &mut Block) {
+        let (simd, flipper) = (self.simd, Flipper::new());
+        let stubs = &self.stubs[..listed];
+        stubs.iter().for_each(|(stub, _)| simd.prefetch(*stub));
+        for &(stub, near) in stubs {
+            let bits = simd.expand(&stub.bytes, u32::from_le_bytes(stub.byte_map));
+            let far = simd.store(flipper.apply(simd, stub.relabelling, bits));
+            self.run_pair(Action::RemovePredecessors, Pair { far: &far, near }, block);
+        }
+    }
+
     #[inline(always)]
     fn run(&self, action: Action, listed: usize, block: &mut Block) {
-        let (simd, ops) = (self.simd, self.tables.ops());
-        for &Pair { far, near } in &self.pairs[..listed] {
-            let (op, near) = (ops.get(near.op()), &mut block.cells[near.order()]);
-            // Few moves have more than two terms, so this branch is seldom mispredicted.
-            if op.terms() > 2 {
-                action.apply::<S, MOST_TERMS>(simd, op, far, near);
-            } else {
-                action.apply::<S, 2>(simd, op, far, near);
-            }
+        for &pair in &self.pairs[..listed] {
+            self.run_pair(action, pair, block);
+        }
+    }
+
+    #[inline(always)]
+    fn run_pair(&self, action: Action, Pair { far, near }: Pair, block: &mut Block) {
+        let (op, near) = (self.ops.get(near.op()), &mut block.cells[near.order()]);
+        // Few moves have more than two terms, so this branch is seldom mispredicted.
+        if op.terms() > 2 {
+            action.apply::<S, MOST_TERMS>(self.simd, op, far, near);
+        } else {
+            action.apply::<S, 2>(self.simd, op, far, near);
         }
     }
 
@@ -237,7 +301,7 @@ impl<'a, S: Simd> Moves<'a, S> {
         far: &[Cell; ORDER_LIMIT],
         block: &mut Block,
     ) {
-        let ops = self.tables.ops();
+        let ops = self.ops;
         for joint in joints {
             let (near_order, far_order) = match action {
                 Action::AddSuccessors => (joint.after(), joint.before()),

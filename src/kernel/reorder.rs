@@ -33,6 +33,22 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| {
     Tables { images, relabellings: all_swaps.map(Relabelling::new) }
 });
 
+/// The lanes of a flipped cell, by the number of its relabelling.
+#[derive(Clone, Copy)]
+pub(super) struct Flipper(&'static [Relabelling; 8]);
+
+impl Flipper {
+    #[inline(always)]
+    pub fn new() -> Flipper {
+        Flipper(&TABLES.relabellings)
+    }
+
+    #[inline(always)]
+    pub fn apply<S: Simd>(self, simd: S, relabelling: u8, bits: S::Bits) -> S::Bits {
+        simd.reverse(self.0[usize::from(relabelling % 8)].apply(simd, bits))
+    }
+}
+
 /// One symmetry applied to the cells of one block.
 pub(super) struct Reorder {
     images: &'static [[u8; 2]],
@@ -57,6 +73,13 @@ impl Reorder {
             let (image, bits) = self.apply(simd, order, simd.load(&original.cells[order]));
             block.cells[image] = simd.store(simd.or(simd.load(&block.cells[image]), bits));
         }
+    }
+
+    /// The order of a cell's image, and the number of its relabelling.
+    #[inline(always)]
+    pub fn image(&self, order: usize) -> (usize, u8) {
+        let [image, swaps] = self.images[order];
+        (image.into(), swaps)
     }
 
     /// The order and the lanes of a cell's image.

@@ -13,6 +13,9 @@ use crate::index::tests::{any_address, seeded};
 use crate::index::{Address, Cell, Layout, Orders, Slice};
 use crate::rules::{Position, Rules, Value, Variant};
 
+const FRONTIER_FORMS: [Form; 2] = [Form::Dense, Form::Sparse];
+const OPEN_FORMS: [Form; 3] = [Form::Packed, Form::Dense, Form::Sparse];
+
 type Positions = HashSet<Address>;
 
 /// Every position of an address's block.
@@ -58,7 +61,7 @@ fn view_of(
     source: &Source,
     positions: &[Address],
     direction: Direction,
-    is_dense: bool,
+    form: Form,
 ) -> (Vec<Cell>, ViewShape) {
     let within: Vec<Address> =
         positions.iter().copied().filter(|address| address.layer == source.layer).collect();
@@ -72,12 +75,13 @@ fn view_of(
     let cells = parcels.iter().map(|&(_, cells)| cells as usize).sum();
     let pieces = source.layer.pieces;
     let (blocks, orders) = (layout.blocks(pieces) as usize, Orders::of(pieces).list.len());
-    let shape = ViewShape { blocks, orders, cells, is_dense };
+    let length = parcels.iter().map(|(parcel, _)| parcel.len()).sum();
+    let shape = ViewShape { blocks, orders, cells, length, form };
     let mut memory = vec![Cell::EMPTY; shape.room()];
     let mut view = ViewPart::whole(&mut memory, shape);
     for (number, (parcel, cells)) in layout.slices_of(source.layer).zip(&parcels) {
         let slice = layout.slice(number);
-        let part = view.take(slice.blocks.len(), *cells as usize);
+        let part = view.take(slice.blocks.len(), *cells as usize, parcel.len());
         let is_in_play_only = direction == Direction::Forward;
         kernel.run(BuildView { slice, symmetry: source.symmetry, parcel, is_in_play_only, part });
     }
@@ -108,11 +112,11 @@ impl Bench {
         }
     }
 
-    /// The bits of `dense` say which slots get a dense view.
-    fn build(&self, positions: &[Address], dense: u32) -> Built {
+    /// Each view takes one of the `forms`, as `choice` has it.
+    fn build(&self, positions: &[Address], forms: &[Form], choice: u64) -> Built {
         let build = |source: &Source| {
-            let is_dense = dense >> source.slot & 1 == 1;
-            view_of(self.kernel, &self.layout, source, positions, self.direction, is_dense)
+            let form = forms[(choice >> (2 * source.slot) & 3) as usize % forms.len()];
+            view_of(self.kernel, &self.layout, source, positions, self.direction, form)
         };
         self.neighbourhood.sources().iter().map(build).collect()
     }
@@ -180,7 +184,7 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn wins_follow_the_plain_moves((variant, address) in any_address(), doublings in 1..14, passes in 1..=2usize, dense: u32) {
+    fn wins_follow_the_plain_moves((variant, address) in any_address(), doublings in 1..14, passes in 1..=2usize, forms: u64) {
         let open = open_around(variant, address);
         // From nearly every cell changed to hardly any, which are packed in different ways.
         let odds = 1u64 << doublings;
@@ -190,7 +194,7 @@ proptest! {
         let (frontier, mut bench) = (some_successors(variant, &open, odds), Bench::new(variant, address, Direction::Backward));
         for kernel in Kernel::available() {
             bench.kernel = kernel;
-            let (built, (lost, _)) = (bench.build(&frontier, dense), parcel_of(kernel, &bench.slice, &lost));
+            let (built, (lost, _)) = (bench.build(&frontier, &FRONTIER_FORMS, forms), parcel_of(kernel, &bench.slice, &lost));
             let views = bench.passes(&built, passes);
             let [found, still_open] = bench.run(&open, passes, |pass, io| kernel.run(FindWins { io, frontier: &views[pass], lost: &lost }));
             prop_assert!(found == wins && still_open == left, "{kernel}");
@@ -198,7 +202,7 @@ proptest! {
     }
 
     #[test]
-    fn losses_follow_the_plain_moves((variant, address) in any_address(), odds in 3..40u64, passes in 1..=2usize, narrows: bool, dense: [u32; 2]) {
+    fn losses_follow_the_plain_moves((variant, address) in any_address(), odds in 3..40u64, passes in 1..=2usize, narrows: bool, forms: [u64; 2]) {
         let open = open_around(variant, address);
         let is_drawn = |at| after_moves(variant, at).is_empty() && variant.rules.value_without_a_move() == Value::Draw;
         let is_candidate = |at| !narrows || leads_to_picked(variant, at, 2);
@@ -207,7 +211,7 @@ proptest! {
         let mut bench = Bench::new(variant, address, Direction::Backward);
         for kernel in Kernel::available() {
             bench.kernel = kernel;
-            let (frontier, escapes) = (bench.build(&frontier, dense[0]), bench.build(&escapes, dense[1]));
+            let (frontier, escapes) = (bench.build(&frontier, &FRONTIER_FORMS, forms[0]), bench.build(&escapes, &OPEN_FORMS, forms[1]));
             let (frontier, views) = (bench.passes(&frontier, 1), bench.passes(&escapes, passes));
             let first = if narrows { Candidates::PredecessorsOf(&frontier[0]) } else { Candidates::AllOpen };
             let [found, _] = bench.run(&open, passes, |pass, io| {
@@ -218,7 +222,7 @@ proptest! {
     }
 
     #[test]
-    fn the_forward_pass_follows_the_plain_moves((variant, address) in any_address(), passes in 1..=2usize, dense: u32) {
+    fn the_forward_pass_follows_the_plain_moves((variant, address) in any_address(), passes in 1..=2usize, forms: u64) {
         let Variant { board, rules } = variant;
         let is_in_play = |at: &Address| !rules.attacks(&at.position(board), crate::Side::Sente, at.layer.lions.waiter);
         // A lion pair that is its own mirror image holds both images of a position, or neither.
@@ -234,7 +238,7 @@ proptest! {
         let mut bench = Bench::new(variant, target, Direction::Forward);
         for kernel in Kernel::available() {
             bench.kernel = kernel;
-            let built = bench.build(&frontier, dense);
+            let built = bench.build(&frontier, &FRONTIER_FORMS, forms);
             let views = bench.passes(&built, passes);
             let [found, left] = bench.run(&open, passes, |pass, io| kernel.run(FindReached { io, frontier: &views[pass] }));
             prop_assert!(found == expected && left == those(&open, |at| !expected.contains(&at)), "{kernel}");

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::index::{Cell, Layout, MAX_PIECES, Orders};
-use crate::kernel::{Neighbourhood, Transitions, ViewShape, largest_parcel};
+use crate::kernel::{Form, Neighbourhood, Transitions, ViewShape, largest_parcel};
 use crate::limits::{Allowance, Needs, process_bytes};
 use crate::rules::Rules;
 use crate::storage::{GatherLimits, History, Shelf, Writer};
@@ -179,7 +179,8 @@ fn pipeline(wave: usize) -> usize {
 
 fn view_bytes(blocks: u32, orders: usize) -> usize {
     let blocks = blocks as usize;
-    ViewShape { blocks, orders, cells: blocks * orders, is_dense: true }.room() * size_of::<Cell>()
+    ViewShape { blocks, orders, cells: blocks * orders, length: 0, form: Form::Dense }.room()
+        * size_of::<Cell>()
 }
 
 fn full_view(layout: &Layout, pieces: usize) -> usize {

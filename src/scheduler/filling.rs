@@ -60,7 +60,11 @@ impl Ply<'_> {
         let mut tasks = filling.missing.iter().zip(views).flat_map(|(need, mut view)| {
             let shelf = self.shelves.source(need.key.role);
             layout.slices_of(need.key.layer).map(move |slice| {
-                let part = view.take(layout.slice(slice).blocks.len(), shelf.cells(slice));
+                let part = view.take(
+                    layout.slice(slice).blocks.len(),
+                    shelf.cells(slice),
+                    shelf.length(slice),
+                );
                 (shelf, slice, need.key.symmetry, part)
             })
         });

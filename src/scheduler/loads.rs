@@ -4,11 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use super::Shelves;
 use crate::index::{Layer, Layout, Orders, Symmetry};
-use crate::kernel::{Neighbourhood, ViewShape};
+use crate::kernel::{Form, Neighbourhood, ViewShape};
 
 /// When the frontier has more than one cell for so many open ones, checking every open position
 /// for a loss is cheaper than first finding the frontier's predecessors.
 const OPEN_CELLS_PER_FRONTIER_CELL: u64 = 4;
+
+/// With so many for each, so few open cells are read that they are best left packed until then.
+const OPEN_CELLS_TO_PACK: u64 = 12;
 
 /// Which open positions a ply finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,13 +88,26 @@ pub(super) fn plan(
     capacity: usize,
     groups_per_load: usize,
 ) -> Vec<Load> {
+    let packs = is_frontier_below(shelves, OPEN_CELLS_TO_PACK);
     let shape = |role, layer: Layer| {
         let (blocks, orders) =
             (layout.blocks(layer.pieces) as usize, Orders::of(layer.pieces).list.len());
-        let cells: usize =
-            layout.slices_of(layer).map(|slice| shelves.source(role).cells(slice)).sum();
-        let is_dense = cells as u64 * 100 >= (blocks * orders) as u64 * role.dense_from_percent();
-        ViewShape { blocks, orders, cells, is_dense }
+        let (shelf, slices) = (shelves.source(role), layout.slices_of(layer));
+        let cells: usize = slices.clone().map(|slice| shelf.cells(slice)).sum();
+        let form = match role {
+            Role::Open if packs => Form::Packed,
+            _ if cells as u64 * 100 >= (blocks * orders) as u64 * role.dense_from_percent() => {
+                Form::Dense
+            }
+            _ => Form::Sparse,
+        };
+        ViewShape {
+            blocks,
+            orders,
+            cells,
+            length: slices.map(|slice| shelf.length(slice)).sum(),
+            form,
+        }
     };
     let shapes: HashMap<Layer, [ViewShape; 2]> = layout
         .layers()
@@ -143,7 +159,12 @@ pub(super) fn plan(
 /// Whether a search for losses starts from the frontier. Without one, as in ply 2, it must check
 /// every position.
 pub(super) fn narrows(shelves: &Shelves) -> bool {
-    let most = shelves.open.total_cells() / OPEN_CELLS_PER_FRONTIER_CELL;
+    is_frontier_below(shelves, OPEN_CELLS_PER_FRONTIER_CELL)
+}
+
+/// Whether there is a frontier, with less than one cell for so many open ones.
+fn is_frontier_below(shelves: &Shelves, open_cells: u64) -> bool {
+    let most = shelves.open.total_cells() / open_cells;
     (1..most).contains(&shelves.frontier.total_cells())
 }
 

@@ -1,6 +1,6 @@
 //! Takes a parcel's blocks in turn. Any bytes read as some parcel.
 
-use super::{BLOCK_MAP, BYTE_MAP, ByteMap, CELL_MAP, PackedBlock, expand, padded};
+use super::{BLOCK_MAP, BYTE_MAP, ByteMap, CELL, CELL_MAP, PackedBlock, expand, padded};
 use crate::index::MAX_ORDERS;
 use crate::kernel::block::{Block, OrderSet};
 use crate::kernel::simd::Simd;
@@ -51,10 +51,22 @@ impl<'a> ParcelReader<'a> {
         }
     }
 
+    /// The next cell's bytes as they are packed, and anything after them.
+    #[inline(always)]
+    pub fn read_bytes(&mut self, byte_map: &ByteMap) -> [u8; CELL] {
+        padded(self.pass_cell(u32::from_le_bytes(*byte_map)))
+    }
+
     #[inline(always)]
     pub fn read_cell<S: Simd>(&mut self, simd: S, byte_map: &ByteMap) -> S::Bits {
-        let (bytes, chosen) = (self.rest, u32::from_le_bytes(*byte_map));
-        self.rest = bytes.get(chosen.count_ones() as usize..).unwrap_or_default();
-        expand(simd, bytes, chosen)
+        let chosen = u32::from_le_bytes(*byte_map);
+        expand(simd, self.pass_cell(chosen), chosen)
+    }
+
+    /// Gives the bytes from the cell's first on.
+    #[inline(always)]
+    fn pass_cell(&mut self, chosen: u32) -> &'a [u8] {
+        let rest = self.rest.get(chosen.count_ones() as usize..).unwrap_or_default();
+        std::mem::replace(&mut self.rest, rest)
     }
 }

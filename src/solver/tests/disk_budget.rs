@@ -222,7 +222,8 @@ fn a_run_killed_at_the_end_of_an_open_fold_resumes_in_the_least_budget() {
         let killed = mode.run(&mode.solver(), &disk.dir(), |_| {});
         assert!(killed.error.is_some());
 
-        // Whether the first try runs out of room depends on how quickly files are synced.
+        // Whether the first try runs out of room depends on how quickly files are synced, so it is
+        // made to. Each file of the second then has two steps to take before the next is begun.
         let (mut was_full, mut staged, mut has_folded) = (false, 0, false);
         disk.hook(move |call, _| {
             has_folded |= call.action == Action::Rename && call.subject() == "folded.dbs";
@@ -232,8 +233,8 @@ fn a_run_killed_at_the_end_of_an_open_fold_resumes_in_the_least_budget() {
                     return Err(ErrorKind::QuotaExceeded.into());
                 }
                 Action::Create if staged > 0 => return Err(std::io::Error::other("a second file")),
-                Action::Create => staged += 1,
-                Action::Rename => staged -= 1,
+                Action::Create => staged = 2,
+                Action::Sync | Action::Rename => staged -= 1,
                 _ => {}
             }
             Ok(())
