@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::thread;
+use std::sync::Mutex;
+use std::thread::{self, JoinHandle};
 
 use dobutsu_solver::query::{Filter, Found, Query};
 use dobutsu_solver::study::{Columns, Sampler};
@@ -49,6 +50,7 @@ pub fn sample(
 pub struct Matches {
     job: Py<Job>,
     listener: Listener<Vec<Found>>,
+    searcher: Mutex<Option<JoinHandle<()>>>,
     rules: Rules,
 }
 
@@ -62,7 +64,7 @@ impl Matches {
         job: Py<Job>,
     ) -> PyResult<Matches> {
         let ((limits, news, listener), dir) = (job.get().connect(), table.dir().to_owned());
-        thread::Builder::new().spawn(move || {
+        let searcher = thread::Builder::new().spawn(move || {
             let searched = query(&dir, &filter, &limits, &news).and_then(|query| {
                 news.send(News::Result(Ok(Vec::new())));
                 search(query, sample, &news)
@@ -72,7 +74,7 @@ impl Matches {
             }
         })?;
         job.get().next(py, &listener)?;
-        Ok(Matches { job, listener, rules: table.rules() })
+        Ok(Matches { job, listener, searcher: Some(searcher).into(), rules: table.rules() })
     }
 }
 
@@ -104,6 +106,12 @@ impl Matches {
             (Position { position, rules: self.rules }, value.result(), value.plies())
         };
         let batch = self.job.get().next(py, &self.listener)?;
+        // A search that broke off must not pass for one that has found everything.
+        if batch.is_none()
+            && let Some(searcher) = self.searcher.lock().ok().and_then(|mut it| it.take())
+        {
+            searcher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
         Ok(batch.map(|found| found.into_iter().map(convert).collect()))
     }
 }
