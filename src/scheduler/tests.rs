@@ -227,3 +227,27 @@ fn largest_chunk_of_7x3() {
 fn largest_chunk_of_8x3() {
     largest_chunk_runs_within_budget("8x3");
 }
+
+#[test]
+fn the_tsume_are_the_same_when_every_shelf_spills() {
+    let layout = Layout::stored("3x3".parse::<Board>().unwrap());
+    let first_lengths = |budget| {
+        let dir = tempfile::tempdir().unwrap();
+        let run = begin(dir.path(), &layout);
+        let mut scheduler =
+            Scheduler::new(&run, &layout, Kernel::fastest(), budget, Direction::Backward).unwrap();
+        let (mut history, mut found) = (History::new(&run, &layout, 0), Vec::new());
+        for _ in 0..4 {
+            assert!(scheduler.next_tsume(&mut history, &mut |_| Ok(())).unwrap());
+            let kept = scheduler.visit_frontier(|parcels| {
+                found.extend(parcels.iter().map(|(_, parcel)| parcel.to_vec()));
+                Ok(())
+            });
+            kept.unwrap();
+        }
+        (found, scheduler.spilled_bytes() > 0)
+    };
+    let roomy = budget(&layout, 64 << 20, 2).unwrap();
+    let [(expected, _), (found, has_spilled)] = [roomy, roomy.starved(&layout)].map(first_lengths);
+    assert!(has_spilled && found == expected);
+}

@@ -22,6 +22,9 @@ use crate::storage::{Directory, Disk, History, Job, Run};
 use crate::table::Table;
 use crate::tsume::Solution;
 
+/// For each length. Searching so many takes minutes.
+const MOST_EXAMPLES: usize = 10_000;
+
 /// More than the examples take for each one that is asked for, over all lengths.
 const BYTES_PER_EXAMPLE: u64 = 8 << 10;
 
@@ -70,17 +73,21 @@ pub struct TsumeCounter {
 
 impl TsumeCounter {
     /// First [finds](Solver::find_reachable) the table's reachable positions, if need be. Each length
-    /// lists at most `examples` positions.
+    /// lists at most `examples` positions, which may be up to 10,000.
     pub fn within(
         table: Table,
         examples: usize,
         limits: &Limits,
         observer: impl FnMut(Event) + Send,
     ) -> Result<TsumeCounter> {
+        if examples > MOST_EXAMPLES {
+            return Err(Error::InvalidArgument(format!(
+                "at most {MOST_EXAMPLES} examples of each length can be searched, not {examples}"
+            )));
+        }
         let layout = &table.layout;
         let extra = Needs { least: 0, fixed: 0, per_thread: 0 }.and_reachable(layout, 0).fixed;
-        let extra = extra.saturating_add((examples as u64).saturating_mul(BYTES_PER_EXAMPLE));
-        let extra = extra.min(u64::MAX / 4);
+        let extra = extra + examples as u64 * BYTES_PER_EXAMPLE;
         let needs = Budget::needs(layout, extra);
         let allowed =
             limits.allow(Needs { least: needs.least.max(least_memory(&table)?), ..needs })?;
@@ -90,7 +97,7 @@ impl TsumeCounter {
     }
 
     /// Counts them, with working files in the system's temporary directory. `progress` is told the
-    /// length in work, and the share of it that is done.
+    /// length in work and the share of it that is done, first for the counts and then for the examples.
     pub fn count(
         &self,
         mut progress: impl FnMut(u16, f64) + Send,
@@ -105,9 +112,9 @@ impl TsumeCounter {
             with_threads(budget.threads, || sweep(reachable, budget, examples, &mut watch))?;
         let mut counts = Vec::new();
         for (length, found) in (1..).step_by(2).zip(found) {
-            let mut examples = Vec::new();
-            for (_, code) in found.examples.into_sorted_vec() {
-                watch(length, 1.0)?;
+            let (drawn, mut examples) = (found.examples.into_sorted_vec(), Vec::new());
+            for &(_, code) in &drawn {
+                watch(length, examples.len() as f64 / drawn.len() as f64)?;
                 examples.push(confirm(table, dense::decode(table.board(), code), length)?);
             }
             counts.push(TsumeCount { length, positions: found.positions, examples });

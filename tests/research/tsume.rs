@@ -6,7 +6,7 @@ use dobutsu_solver::study::{StudyReport, TsumeCounter, TsumeCounts};
 use dobutsu_solver::tsume::Tsume;
 use dobutsu_solver::{Limits, Position, Rules, Side, Table, Value};
 
-use crate::common::{dobutsu, json, stdout};
+use crate::common::{dobutsu, failure, json, stdout};
 use crate::games::{FORWARD_LIONS, FROZEN, canonical, dir, is_terminal};
 use crate::games::{reachable, table};
 
@@ -88,6 +88,8 @@ fn the_normal_game_is_counted_alike_in_any_budget_and_leaves_no_file() {
     let printed = study(&[]);
     assert_eq!(study(&["--memory", "25MiB", "--threads", "1"]), printed);
     assert_eq!(scratch.path().read_dir().unwrap().count(), 0);
+    let refusal = failure(dobutsu(&dir).args(["study", "tsume", "--examples", "10001"]), 2);
+    assert!(refusal.contains("at most 10000"), "{refusal}");
     let report: StudyReport<TsumeCounts> = serde_json::from_value(printed).unwrap();
     assert!(report.found.longest >= 11);
     for count in report.found.counts {
