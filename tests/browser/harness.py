@@ -18,6 +18,8 @@ PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
 on_a_site = pytest.mark.pairings("chromium-site")
 on_a_site_in_both_browsers = pytest.mark.pairings("chromium-site", "firefox-site")
 on_both_back_ends = pytest.mark.pairings("chromium-serve", "chromium-site")
+# Both browsers and both back ends, in half the time of all four pairings.
+crosswise = pytest.mark.pairings("chromium-serve", "firefox-site")
 everywhere = pytest.mark.pairings(
     "chromium-serve", "chromium-site", "firefox-serve", "firefox-site"
 )

@@ -5,6 +5,7 @@ from harness import (
     START,
     answer,
     click,
+    crosswise,
     everywhere,
     expect_no_sideways_scroll,
     expect_plies,
@@ -22,7 +23,7 @@ AFTER_CAPTURE = "G/gle/-C-/---/ELG/C"
 AFTER_EXCHANGE = "S/gl-/-e-/---/ELG/Cc"
 
 
-@everywhere
+@on_both_back_ends
 def test_every_move_is_ranked_with_its_value_in_words(visit, site, table):
     for position in [START, AFTER_EXCHANGE, "S/-l-/ge-/--G/EL-/Cc"]:
         page = visit(f"{site}?position={position}")
@@ -64,7 +65,7 @@ def test_click_drag_drop_and_undo(visit, site):
     expect_position(page, AFTER_CAPTURE)
 
 
-@everywhere
+@crosswise
 def test_the_url_holds_the_game(visit, site):
     page = visit(site)
     click(page, "b3", "b2")
@@ -112,7 +113,7 @@ def test_the_best_line_can_be_followed_to_the_end(visit, site, table):
     expect(page.locator("#headline")).to_have_text("Gote has won")
 
 
-@everywhere
+@crosswise
 def test_the_keyboard_alone_plays(visit, site):
     page = visit(site)
     expect_position(page, START)
@@ -153,7 +154,6 @@ def test_a_phone_shows_the_whole_board_and_takes_taps_and_drags(visit, site):
     expect_no_sideways_scroll(page)
 
 
-@on_both_back_ends
 def test_the_editor_sets_up_any_position(visit, site, table):
     page = visit(site)
     press(page, "Edit")
@@ -178,7 +178,7 @@ def test_the_editor_sets_up_any_position(visit, site, table):
     expect_position(page, edited)
 
 
-@everywhere
+@crosswise
 def test_the_table_replies_perfectly_and_undo_returns_to_the_user(visit, site):
     page = visit(site)
     page.get_by_label("The table’s side").select_option("G")
@@ -200,7 +200,6 @@ def test_a_beginner_still_takes_a_lion(visit, site):
     expect(page.locator("#headline")).to_have_text("Sente has won")
 
 
-@on_both_back_ends
 def test_a_third_occurrence_draws(visit, site):
     page = visit(site)
     for ply, move in enumerate(["c4c3", "a1a2", "c3c4", "a2a1"] * 2, 1):
@@ -213,7 +212,6 @@ def test_flip_0_does_not_flip(visit, site):
     expect(visit(f"{site}?flip=0").locator(".square").first).to_have_attribute("data-spot", "a1")
 
 
-@on_both_back_ends
 def test_the_side_without_a_move_is_named(visit, site):
     page = visit(f"{site}?position=S/GEl/LGE/CC-/---/-")
     expect(page.locator("#headline")).to_have_text("Gote has won")

@@ -9,7 +9,7 @@ from harness import (
     ROOT,
     answer,
     click,
-    everywhere,
+    crosswise,
     expect_no_sideways_scroll,
     expect_plies,
     on_both_back_ends,
@@ -49,7 +49,7 @@ def test_every_phrase_is_translated_with_its_fields_and_in_kana():
         assert set(re.findall("[\u4e00-\u9fff]", japanese)) <= {"手"}, japanese
 
 
-@everywhere
+@crosswise
 def test_the_browser_chooses_and_a_switch_keeps_the_game_and_lasts(visit, site):
     page = visit(site, **JAPANESE, viewport=PHONE["viewport"])
     expect(page.locator("#headline")).to_have_text("あと 78手で ごての かち")

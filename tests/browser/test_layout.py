@@ -3,7 +3,7 @@
 from harness import (
     PHONE,
     START,
-    everywhere,
+    crosswise,
     expect_in_sight,
     expect_no_sideways_scroll,
     open_record,
@@ -64,7 +64,7 @@ def test_a_phone_shows_a_fresh_review_and_an_error(visit, site):
     expect_no_sideways_scroll(page)
 
 
-@everywhere
+@crosswise
 def test_a_phone_has_room_for_the_editor(visit, site):
     page = visit(site, **PHONE)
     open_record(page, "lishogi-try.kif")

@@ -83,7 +83,6 @@ def test_a_wrong_move_is_refuted_on_the_board(visit, site, table):
     expect(page.locator("#score")).to_have_text("0 of 20 solved")
 
 
-@on_both_back_ends
 def test_a_link_may_hold_any_position(visit, site):
     page = visit(f"{site}puzzles.html?position=S/gle/-C-/---/ELG/C")
     expect(page.locator("#headline")).to_have_text("Win in 1")

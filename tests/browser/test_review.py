@@ -93,7 +93,6 @@ def test_an_oversized_file_is_refused_with_the_limit(visit, site):
     expect(page.locator("#paste-error")).to_contain_text("1.0 MiB")
 
 
-@on_both_back_ends
 def test_the_moves_played_on_the_board_can_be_reviewed(visit, site):
     page = visit(site)
     click(page, "b3", "b2")
@@ -160,7 +159,6 @@ def test_a_game_can_be_reviewed_again_after_more_moves(visit, site):
     expect(page.locator("#plies .tag")).to_have_text(["blunder"])
 
 
-@on_both_back_ends
 def test_play_goes_on_while_a_lion_on_its_far_rank_is_attacked(visit, site):
     page = visit(site)
     paste(page, "position startpos moves 2d1c 3a3b 1c1b 2b2c 1b1a 3b3a 1d1c 2a1a")

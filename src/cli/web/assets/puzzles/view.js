@@ -41,7 +41,7 @@ function words(attempt) {
     const animal = animalName(pieceAt(parse(turn.position), bestMove(attempt).from));
     return [task, yourTurn, "", t("Hint: use the {animal}.", { animal })];
   }
-  return [task, yourTurn, "", last ? `${t("Right!")} ${last}` : t("Find the quickest win. The moves of both sides count.")];
+  return [task, yourTurn, "", last ? `${t("Right!")} ${last}` : t("Trap the lion, or make a try. The moves of both sides count.")];
 }
 
 export function draw(attempt, selected, rules) {

@@ -198,7 +198,7 @@ export const JAPANESE = {
   "Puzzle {number}, solved": "もんだい {number}、できた",
   "Win in {moves}": "{moves}手で かとう",
   "Your turn. You are {side}.": "あなたは {side}。あなたの ばんです。",
-  "Find the quickest win. The moves of both sides count.": "いちばん はやい かちかたを みつけよう。あいての 手も かぞえます。",
+  "Trap the lion, or make a try. The moves of both sides count.": "ライオンを にげられなく するか、トライ しよう。あいての 手も かぞえます。",
   "Hint": "ヒント",
   "Hint: use the {animal}.": "ヒント: {animal}を つかおう。",
   "Hint: {move}": "ヒント: {move}",
