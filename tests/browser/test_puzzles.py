@@ -2,7 +2,9 @@
 
 import re
 from urllib.parse import parse_qs, urlparse
+from urllib.request import urlopen
 
+import pytest
 from harness import (
     PHONE,
     START,
@@ -16,6 +18,13 @@ from harness import (
     tap_move,
 )
 from playwright.sync_api import expect
+
+
+@pytest.fixture(autouse=True)
+def puzzles_found(pairing, site):
+    """A server finds them once, which a busy machine may not do within a test's timeout."""
+    if pairing.endswith("-serve"):
+        urlopen(f"{site}page/puzzles?board=4x3").close()
 
 
 def open_level(page, moves):

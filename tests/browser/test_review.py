@@ -1,5 +1,7 @@
 """Pasting positions, records and links, and reviewing and saving games."""
 
+import re
+
 import pytest
 from harness import (
     RECORDS,
@@ -90,7 +92,7 @@ def test_an_oversized_file_is_refused_with_the_limit(visit, site):
     expect_position(page, START)
     file = {"name": "big.kif", "mimeType": "text/plain", "buffer": b"*\n" * 2_000_000}
     page.locator("#paste-file").set_input_files(file)
-    expect(page.locator("#paste-error")).to_contain_text("1.0 MiB")
+    expect(page.locator("#paste-error")).to_contain_text(re.compile(r"limit of 1(\.0)? MiB"))
 
 
 def test_the_moves_played_on_the_board_can_be_reviewed(visit, site):

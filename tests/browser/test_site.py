@@ -19,6 +19,21 @@ from harness import (
 )
 from playwright.sync_api import expect
 
+# For hundreds of downloads, on a busy machine.
+LONG_TIMEOUT_MS = 180_000
+
+
+@pytest.fixture(scope="module")
+def converted(tmp_path_factory):
+    """The folder of a 3x3 site, written from a table of format 1."""
+    folder = tmp_path_factory.mktemp("3x3-site")
+    answer(ROOT / "tests/released/format-1/finished", "site", "-o", folder)
+    return folder
+
+
+def flip_a_bit(body):
+    return body[:40] + bytes([body[40] ^ 1]) + body[41:]
+
 
 def shards_by(change):
     return lambda name, body: change(body) if name.endswith(".bin") else body
@@ -35,30 +50,26 @@ def test_the_downloads_keep_their_limits(visit, host, written):
     assert 0 < host.table_bytes() <= 200_000
     # The line rates every move of every position of a perfect game.
     open_line(page)
-    expect(page.locator("#line button")).to_have_count(78, timeout=120_000)
+    expect(page.locator("#line button")).to_have_count(78, timeout=LONG_TIMEOUT_MS)
     assert host.table_bytes() <= 10_000_000
 
 
 @on_a_site_in_both_browsers
-@pytest.mark.parametrize(
-    "change",
-    [lambda _: None, lambda body: body[:40] + bytes([body[40] ^ 1]) + body[41:]],
-    ids=["refused", "flipped"],
-)
-def test_a_failed_fetch_offers_a_retry_and_shows_no_value(visit, host, change):
+def test_a_failed_fetch_offers_a_retry_and_shows_no_value(visit, host):
     page = visit(host.url)
     expect_position(page, START)
-    host.tamper = shards_by(change)
-    click(page, "b3", "b2")
-    expect(page.get_by_role("button", name="Try again")).to_be_visible()
-    expect(page.locator("#headline")).to_have_text("No value")
-    expect(page.locator("#moves button")).to_have_count(0)
-    expect_plies(page, 1)
-    host.mend()
-    # The page also retries by itself, and the button may be gone before a click could reach it.
-    page.evaluate("document.querySelector('#notice button')?.click()")
-    expect(page.locator("#headline")).to_have_text("Gote wins in 75 plies")
-    expect(page.locator("#notice")).to_be_empty()
+    for change, move, plies in [(lambda _: None, "b3b2", 1), (flip_a_bit, "c1b2", 2)]:
+        host.tamper = shards_by(change)
+        click(page, move[:2], move[2:])
+        expect(page.get_by_role("button", name="Try again")).to_be_visible()
+        expect(page.locator("#headline")).to_have_text("No value")
+        expect(page.locator("#moves button")).to_have_count(0)
+        expect_plies(page, plies)
+        host.mend()
+        # The page also retries by itself, and the button may be gone before a click could reach it.
+        page.evaluate("document.querySelector('#notice button')?.click()")
+        expect(page.locator("#headline")).to_have_text(f"Gote wins in {76 - plies} plies")
+        expect(page.locator("#notice")).to_be_empty()
 
 
 @on_a_site
@@ -73,18 +84,21 @@ def test_a_start_that_fails_is_tried_again(visit, host, missing):
 
 
 @on_a_site_in_both_browsers
-def test_a_site_from_a_format_1_table_works_offline(visit, tmp_path):
-    answer(ROOT / "tests/released/format-1/finished", "site", "-o", tmp_path)
-    with hosting(tmp_path) as host:
+def test_a_site_from_a_format_1_table_works_offline(visit, converted):
+    with hosting(converted) as host:
         page = visit(host.url)
         expect(page.locator("#headline")).to_have_text("Sente wins in 11 plies")
-        last = json.loads((tmp_path / "files.json").read_text())["shards"][-1]
+        last = json.loads((converted / "files.json").read_text())["shards"][-1]
         host.tamper = lambda name, body: body[:-1] if name.endswith(last) else body
         page.get_by_role("button", name="Store everything").click()
-        expect(page.locator("#offline-status")).to_contain_text("failed part of the way")
+        expect(page.locator("#offline-status")).to_contain_text(
+            "failed part of the way", timeout=LONG_TIMEOUT_MS
+        )
         host.mend()
         press(page, "Try again")
-        expect(page.locator("#offline-status")).to_contain_text("Everything is stored")
+        expect(page.locator("#offline-status")).to_contain_text(
+            "Everything is stored", timeout=LONG_TIMEOUT_MS
+        )
 
         host.tamper = lambda *_: None
         page.goto(f"{host.url}?position=S/gle/---/ELG/Cc")

@@ -23,7 +23,9 @@ const FAULTS = {
 export function japaneseError({ fault, message }) {
   const [line, ply] = [/\bline (\d+)/, /\bply (\d+)/].map((pattern) => message.match(pattern)?.[1]);
   const where = [line && `${line}ぎょうめ`, ply && `${ply}手め`].filter(Boolean).join("、");
-  return (where && `${where}: `) + FAULTS[ply && fault === "input" ? "move" : fault];
+  // The library has one kind of error for all that is wrong with a record.
+  const kind = fault !== "input" ? fault : ply ? "move" : message.includes("over the limit") ? "large" : fault;
+  return (where && `${where}: `) + FAULTS[kind];
 }
 
 const VICTORIES = {
