@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Times one probe beside clausecker/dobutsu's, and a stream of random stored positions.
+# Times one probe beside clausecker/dobutsu's, and random stored positions: streamed through the
+# command, and in the library one by one and as a batch.
 # Needs hyperfine and GNU time.
 set -euo pipefail
 if [ $# -ne 3 ]; then
@@ -21,3 +22,4 @@ command time -f 'one probe: %M KiB' "$dobutsu" probe >/dev/null
   awk -F, 'NR > 1 && ($3 == "draw" || $4 > 1) { print $1 }' >"$scratch/stored"
 command time -f "$(wc -l <"$scratch/stored") stored positions: %e s, %M KiB" \
   "$dobutsu" probe - <"$scratch/stored" >/dev/null
+cargo bench --quiet --bench lookups <"$scratch/stored"

@@ -1,7 +1,7 @@
 //! Finds a slice's open positions from its history: a parcel for each ply since the last fold.
 
 use super::block::{Block, OrderSet};
-use super::parcel::{ParcelReader, ParcelWriter, Written, padded};
+use super::parcel::{ParcelReader, ParcelWriter, Written};
 use super::simd::{Job, Simd};
 use super::threats::Threats;
 use crate::index::{Cell, Orders, Slice};
@@ -12,9 +12,8 @@ pub(crate) enum Start<'a> {
     Everything,
     /// Those that the rules leave undecided.
     Undecided,
-    /// Those of them whose byte is zero. Each hand composition has its own bytes, in the order of
-    /// blocks, cells and lanes.
-    Unmarked(&'a [&'a [u8]]),
+    /// For each hand composition, its cells in the order of blocks.
+    Cells(&'a [Vec<Cell>]),
     Parcel(&'a [u8]),
 }
 
@@ -35,9 +34,9 @@ impl Job for Reopen<'_> {
         let orders = Orders::of(layer.pieces);
         let mut plies: Vec<ParcelReader> =
             self.history.iter().map(|ply| ParcelReader::new(ply)).collect();
-        let (mut parcel, mut marks) = match self.start {
+        let (mut parcel, mut hands) = match self.start {
             Start::Parcel(parcel) => (Some(ParcelReader::new(parcel)), Vec::new()),
-            Start::Unmarked(marks) => (None, marks.to_vec()),
+            Start::Cells(hands) => (None, hands.iter().map(|cells| cells.iter()).collect()),
             _ => (None, Vec::new()),
         };
         let mut out = ParcelWriter::new(self.out);
@@ -51,11 +50,8 @@ impl Job for Reopen<'_> {
                 for (number, order) in orders.list.iter().enumerate() {
                     let lanes = match self.start {
                         Start::Everything => order.valid,
+                        Start::Cells(_) => *hands[order.run].next().expect("each cell is given"),
                         _ => threats.undecided(order),
-                    };
-                    let lanes = match marks.get_mut(order.run) {
-                        Some(marks) => unmarked(simd, &lanes, marks),
-                        None => lanes,
                     };
                     open.shrink(simd, number, simd.load(&lanes));
                 }
@@ -68,17 +64,4 @@ impl Job for Reopen<'_> {
         }
         out.finish()
     }
-}
-
-/// Takes a byte for each of the lanes, and gives those whose byte is zero.
-#[inline(always)]
-fn unmarked<S: Simd>(simd: S, lanes: &Cell, marks: &mut &[u8]) -> Cell {
-    let mut marked = Cell::EMPTY;
-    for eighth in 0..8 {
-        let chosen = lanes.eighth(eighth);
-        let bytes = simd.expand(&padded(marks), chosen);
-        marked.0[eighth / 2] |= u64::from(simd.nonzero_bytes(bytes)) << (eighth % 2 * 32);
-        *marks = &marks[marks.len().min(chosen.count_ones() as usize)..];
-    }
-    *lanes & !marked
 }

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use super::window::Window;
 use super::{Scheduler, Watch, add_tally};
 use crate::error::Result;
-use crate::index::{BLOCKS_PER_SLICE, Layout, MAX_ORDERS, Slice};
+use crate::index::{Cell, Layout, Slice};
 use crate::kernel::{Direction, Reopen, Start, Written, largest_parcel, parcel_room};
-use crate::storage::{Arena, ChunkTally, Committers, Directory, File, Gathered, Gathering};
+use crate::storage::{ChunkTally, Committers, Directory, File, Gathered, Gathering};
 use crate::storage::{
     History, OpenFileWriter, OpenFiles, Parcel, Sheet, Shelf, Squeezer, Writer, release_heap,
 };
@@ -33,14 +33,6 @@ pub(crate) struct Known<'a> {
     pub base: Base<'a>,
     pub folded: u16,
     pub history: &'a History,
-}
-
-/// What a thread keeps from one slice to the next.
-#[derive(Default)]
-struct Tools {
-    /// A byte for each position of a slice.
-    decided: Arena,
-    squeezer: Squeezer,
 }
 
 /// A slice's open positions.
@@ -152,20 +144,21 @@ impl Scheduler<'_> {
             open: if let Base::OpenFiles(sheets) = known.base { sheets } else { &[] },
             limits: self.budget.restoring(self.output.len() / each),
         };
-        let tools: Vec<Mutex<Tools>> = (0..self.budget.threads).map(|_| Mutex::default()).collect();
+        let squeezers: Vec<Mutex<Squeezer>> =
+            (0..self.budget.threads).map(|_| Mutex::default()).collect();
         let reopen_one =
             |(gathered, out): (&Gathered, &mut [u8])| -> Result<(Written, Option<usize>, u32)> {
-                let tools = &tools[rayon::current_thread_index().unwrap_or(0) % tools.len()];
-                let Tools { decided, squeezer } =
-                    &mut *tools.lock().unwrap_or_else(PoisonError::into_inner);
+                let squeezer =
+                    &squeezers[rayon::current_thread_index().unwrap_or(0) % squeezers.len()];
+                let mut squeezer = squeezer.lock().unwrap_or_else(PoisonError::into_inner);
                 let (slice, (out, spare)) = (layout.slice(gathered.slice), out.split_at_mut(room));
                 let (parcel, hands);
                 let start = match (known.base, direction) {
                     (Base::Nothing, Direction::Backward) => Start::Undecided,
                     (Base::Nothing, Direction::Forward) => Start::Everything,
                     (Base::Chunks, _) => {
-                        hands = read_decided(dir, layout, &slice, known.folded, decided)?;
-                        Start::Unmarked(&hands)
+                        hands = read_open(dir, layout, &slice, known.folded)?;
+                        Start::Cells(&hands)
                     }
                     (Base::OpenFiles(_), _) => {
                         parcel = gathered.open()?.unwrap_or_default();
@@ -205,33 +198,22 @@ impl Scheduler<'_> {
             }
             watch(batch[0].slice as f64 / layout.slice_count() as f64)
         })?;
-        drop(tools);
+        drop(squeezers);
         release_heap();
         self.window = Window::new(self.budget.window)?;
         Ok(tallies)
     }
 }
 
-/// For each of a slice's hand compositions, a byte for each stored position that is not zero if a
-/// ply up to `folded` decided it. A file may have reached a later ply, which the history may lack.
-fn read_decided<'a>(
+/// For each of a slice's hand compositions, the lanes of each cell that no ply up to `folded`
+/// decided. A file may have reached a later ply, which the history may lack.
+fn read_open(
     dir: &Directory,
     layout: &Layout,
     slice: &Slice,
     folded: u16,
-    memory: &'a mut Arena,
-) -> Result<Vec<&'a [u8]>> {
-    if memory.is_empty() {
-        *memory = Arena::new(BLOCKS_PER_SLICE as usize * MAX_ORDERS * 256)?;
-    }
-    let (mut free, mut hands) = (&mut memory[..], Vec::new());
-    for chunk in slice.layer.chunks() {
-        let (file, mut used) = (ChunkReader::open_folded(dir, layout, chunk, folded)?, 0);
-        file.for_each_bundle_of(slice, |bundle| {
-            used += bundle.mark_decided(folded, &mut free[used..]);
-            Ok(())
-        })?;
-        hands.push(&*free.split_off_mut(..used).expect("it was just filled"));
-    }
-    Ok(hands)
+) -> Result<Vec<Vec<Cell>>> {
+    let open =
+        |chunk| ChunkReader::open_folded(dir, layout, chunk, folded)?.open_lanes(slice, folded);
+    slice.layer.chunks().map(open).collect()
 }

@@ -129,8 +129,8 @@ impl ChunkStore<'_> {
         let next_two = last_two + last_two / 8;
         let folded_files = state.folded.ledger.chunks.iter().map(|counts| counts.bytes);
         let old = folded_files.clone().sum::<u64>() + folded_files.max().unwrap_or(0);
-        // A position takes a third as much in a chunk file as in the history.
-        let growth = sizes.during_fold(sizes.table_at(ledger) + next_two / 3).saturating_sub(old);
+        // A position takes a quarter as much in a chunk file as in the history.
+        let growth = sizes.during_fold(sizes.table_at(ledger) + next_two / 4).saturating_sub(old);
         let for_plies = if scheduler.spilled_bytes() > 0 { sizes.spill_overlap } else { 0 };
         let for_fold = growth.saturating_sub(scheduler.spilled_bytes());
         space.used() + next_two + for_plies.max(for_fold) > space.limit()

@@ -18,11 +18,14 @@ use crate::scheduler::Watch;
 use crate::storage::{Committers, Gathered, Gathering, Sheet, join, release_heap, spawn};
 use crate::table::{
     Census, ChunkReader, ChunkWriter, Code, Ledger, Manifest, PackedBundles, Packer, Parity,
-    StagedChunk, blocks_per_bundle, is_sampled,
+    StagedChunk, Stripes, blocks_per_bundle, is_sampled,
 };
 
 /// Chunk files that are synced at once.
 const SYNCING: usize = 12;
+
+/// Chunk files that are checked between two reports of progress.
+const SURVEYED: usize = 128;
 
 /// The share of a fold's time that comes before the parity.
 const PACKING_SHARE: f64 = 0.95;
@@ -61,8 +64,8 @@ impl Fold<'_> {
         dir.disk.sync_dir(&dir.chunks())?;
 
         let mut watch = |share| watch(PACKING_SHARE + (1.0 - PACKING_SHARE) * share);
-        let (parity, read_back) =
-            Parity::stage(dir, layout, &manifest, budget.stripe(), &mut watch)?;
+        let stripes = Stripes { memory: budget.stripe(), threads: budget.threads };
+        let (parity, read_back) = Parity::stage(dir, layout, &manifest, stripes, &mut watch)?;
         if let Some(&(number, ..)) =
             written.iter().find(|(number, _, sum)| read_back[*number] != *sum)
         {
@@ -82,16 +85,23 @@ impl Fold<'_> {
     fn survey(&self, ledger: &mut Ledger, watch: &mut Watch) -> Result<HashSet<Chunk>> {
         let Setup { run, layout, .. } = self.setup;
         let (ply, is_last, mut behind) = (ledger.ply(), ledger.is_complete(), HashSet::new());
-        for (chunk, counts) in layout.chunks().zip(&mut ledger.chunks) {
-            let file = ChunkReader::open_folded(&run.dir, layout, chunk, self.folded);
-            match file.and_then(|file| Ok((file.check_all()?, file.ply()))) {
-                // A file of format 1 has every ply, but is written again so that all tables are alike.
-                Ok((length, reached)) if reached.map_or(!is_last, |reached| reached >= ply) => {
-                    counts.bytes = length
+        let check = |&chunk: &Chunk| {
+            let file = ChunkReader::open_folded(&run.dir, layout, chunk, self.folded)?;
+            Ok((file.check_all()?, file.ply()))
+        };
+        let all: Vec<Chunk> = layout.chunks().collect();
+        for (chunks, counts) in all.chunks(SURVEYED).zip(ledger.chunks.chunks_mut(SURVEYED)) {
+            let checked: Vec<_> = chunks.par_iter().with_max_len(1).map(check).collect();
+            for ((&chunk, counts), checked) in chunks.iter().zip(counts).zip(checked) {
+                match checked {
+                    // A file of format 1 has every ply, but is written again so that all tables are alike.
+                    Ok((length, reached)) if reached.map_or(!is_last, |reached| reached >= ply) => {
+                        counts.bytes = length
+                    }
+                    Ok(_) => drop(behind.insert(chunk)),
+                    Err(Error::Damaged { .. }) if self.folded == 0 => drop(behind.insert(chunk)),
+                    Err(error) => return Err(error),
                 }
-                Ok(_) => drop(behind.insert(chunk)),
-                Err(Error::Damaged { .. }) if self.folded == 0 => drop(behind.insert(chunk)),
-                Err(error) => return Err(error),
             }
             watch(0.0)?;
         }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result, unless_damaged};
 use crate::index::{Chunk, Layout};
 use crate::scheduler::Watch;
 use crate::storage::{Directory, Job, Run, sealed};
-use crate::table::{ChunkReader, Manifest, Parity, Table, has_run};
+use crate::table::{ChunkReader, Manifest, Parity, Stripes, Table, has_run};
 
 /// Small enough for any budget.
 const STRIPE: usize = 4 << 20;
@@ -61,7 +61,9 @@ pub(crate) fn mend_table(dir: &Directory, reporter: &mut Reporter) -> Result<Hea
         is_mended = rebuild_chunk(&run.dir, &parity, number, STRIPE, reporter)?;
     } else if lacks_parity {
         let mut watch = |share| reporter.checking(ply, share);
-        Parity::stage(&run.dir, layout, &table.manifest, STRIPE, &mut watch)?.0.commit()?;
+        Parity::stage(&run.dir, layout, &table.manifest, Stripes::alone(STRIPE), &mut watch)?
+            .0
+            .commit()?;
     } else {
         is_mended = numbers.is_empty();
     }

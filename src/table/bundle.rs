@@ -110,14 +110,6 @@ impl Bundle {
         (&self.lanes[cells], &self.distances[positions])
     }
 
-    /// Writes a byte for each position, not zero if a ply up to `last` decided it. Gives how many.
-    pub fn mark_decided(&self, last: u16, marks: &mut [u8]) -> usize {
-        for (mark, distance) in marks.iter_mut().zip(&self.distances) {
-            *mark = u8::from(distance.wrapping_sub(1) < last);
-        }
-        self.distances.len()
-    }
-
     /// Each cell's address, at lane 0, and the lanes of it that are stored, in order.
     pub fn cells(&self) -> impl Iterator<Item = (Address, Cell)> + '_ {
         let Span { chunk, blocks, orders, .. } = &self.span;

@@ -8,8 +8,9 @@ use super::chunk_format::{ALL_PLIES, ENTRY, Header, LONGEST_HEADER, Place, name}
 use super::code::Code;
 use super::packed::Packed;
 use crate::error::{Error, Result};
-use crate::index::{Chunk, Layout, Slice};
-use crate::kernel::strand::Strand;
+use crate::index::{Cell, Chunk, Layout, Slice};
+use crate::kernel::Kernel;
+use crate::kernel::strand::{OpenAfter, Strand};
 use crate::rules::Variant;
 use crate::storage::file_system::Mapped;
 use crate::storage::{Directory, Extent, File, sealed};
@@ -140,18 +141,25 @@ impl ChunkReader {
     }
 
     /// Visits every bundle, in order, and so checks every byte.
-    pub fn for_each_bundle(&self, visit: impl FnMut(Bundle) -> Result<()>) -> Result<()> {
+    pub fn for_each_bundle(&self, mut visit: impl FnMut(Bundle) -> Result<()>) -> Result<()> {
         self.description()?;
-        self.for_each_unpacked(0..self.bundles, visit)
+        self.for_each_read(0..self.bundles, |number, packed| {
+            visit(self.unpacked(number, packed.unpack())?)
+        })
     }
 
-    /// Visits the bundles of one slice, in order.
-    pub fn for_each_bundle_of(
-        &self,
-        slice: &Slice,
-        visit: impl FnMut(Bundle) -> Result<()>,
-    ) -> Result<()> {
-        self.for_each_unpacked(self.bundles_of(slice), visit)
+    /// For each cell of a slice, the stored lanes that no ply up to `last` decided.
+    pub fn open_lanes(&self, slice: &Slice, last: u16) -> Result<Vec<Cell>> {
+        let mut lanes = Vec::new();
+        self.for_each_read(self.bundles_of(slice), |number, packed| {
+            let end = lanes.len() + packed.span().cells();
+            for strand in &self.unpacked(number, packed.strands())? {
+                lanes.extend(Kernel::fastest().run(OpenAfter { strand, last }));
+            }
+            lanes.truncate(end);
+            Ok(())
+        })?;
+        Ok(lanes)
     }
 
     /// Checks every byte of the file without unpacking it, and gives its length.
@@ -161,10 +169,10 @@ impl ChunkReader {
         self.for_each_packed(0..self.bundles, map, |_, _| Ok(())).map(|()| self.length)
     }
 
-    fn for_each_unpacked(
+    fn for_each_read(
         &self,
         numbers: Range<u32>,
-        mut visit: impl FnMut(Bundle) -> Result<()>,
+        mut visit: impl FnMut(u32, Packed) -> Result<()>,
     ) -> Result<()> {
         // Not mapped: the visits take long enough for someone to shorten the file meanwhile.
         let read = |offset, length| {
@@ -172,7 +180,7 @@ impl ChunkReader {
             self.file.read_at(offset, &mut bytes).map(|()| Box::new(bytes) as Mapped)
         };
         self.for_each_packed(numbers, read, |number, bytes| {
-            visit(self.unpacked(number, self.open_bundle(number, bytes.to_vec())?.unpack())?)
+            visit(number, self.open_bundle(number, bytes.to_vec())?)
         })
     }
 

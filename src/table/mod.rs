@@ -16,6 +16,7 @@ mod recode;
 mod replies;
 mod source;
 mod stats;
+mod stripes;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -34,6 +35,7 @@ pub(crate) use recode::{Recoded, Recoder};
 pub use replies::Replies;
 pub use source::Source;
 pub use stats::{Count, Stats};
+pub(crate) use stripes::Stripes;
 
 use crate::error::{Error, Result};
 use crate::index::{Chunk, Layout};

@@ -70,9 +70,13 @@ impl Packed {
         }
     }
 
-    pub fn strands(&self) -> Option<Vec<Strand>> {
+    pub fn span(&self) -> &Span {
         let (Packed::Coded { span, .. } | Packed::Whole(Bundle { span, .. })) = self;
-        (0..span.strands()).map(|number| self.strand(number)).collect()
+        span
+    }
+
+    pub fn strands(&self) -> Option<Vec<Strand>> {
+        (0..self.span().strands()).map(|number| self.strand(number)).collect()
     }
 
     pub fn unpack(self) -> Option<Bundle> {

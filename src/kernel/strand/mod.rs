@@ -4,11 +4,15 @@
 
 mod convert;
 pub(crate) mod grade;
+mod open;
 mod paint;
 mod rounds;
+#[cfg(test)]
+mod tests;
 mod transpose;
 
 pub(crate) use convert::{FromDistances, ToDistances};
+pub(crate) use open::OpenAfter;
 pub(crate) use paint::Paint;
 pub(crate) use rounds::{Ravel, Sequence, Source, Unravel};
 

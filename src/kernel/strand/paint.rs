@@ -4,7 +4,6 @@ use super::transpose::planes_to_rows;
 use super::{Place, STRAND_CELLS, Strand, bytewise, empty_rows, grade};
 use crate::error::Result;
 use crate::index::{Cell, MAX_ORDERS, Orders, Slice};
-use crate::kernel::block::Block;
 use crate::kernel::parcel::ParcelReader;
 use crate::kernel::simd::{Job, Simd};
 use crate::kernel::threats::Threats;
@@ -46,6 +45,12 @@ impl Job for Paint<'_> {
             .filter(|(_, parcel)| !parcel.is_empty())
             .map(|(ply, parcel)| (ply, ParcelReader::new(parcel)))
             .collect();
+        // The processor cannot foresee reads that hop among a hundred parcels.
+        for parcel in self.history {
+            for line in parcel.chunks(64) {
+                simd.prefetch(&line[0]);
+            }
+        }
         // Each hand composition has a part of the canvas.
         let mut starts = vec![0];
         for ((_, orders), &blocks) in orders.hands.iter().zip(blocks_together) {
@@ -53,7 +58,7 @@ impl Job for Paint<'_> {
         }
         let mut canvas = vec![Planes::default(); starts[starts.len() - 1]];
         let mut far: Vec<Vec<(usize, u8, u16)>> = vec![Vec::new(); orders.hands.len()];
-        let (mut ends, mut slots, mut decided) = (starts.clone(), [0; MAX_ORDERS], Block::new());
+        let (mut ends, mut slots) = (starts.clone(), [0; MAX_ORDERS]);
         for (done, occupied) in (1..).zip(slice.occupancies()) {
             let threats = Threats::new(slice.variant, slice.layer.lions, occupied);
             for (slot, order) in slots.iter_mut().zip(&orders.list) {
@@ -62,19 +67,20 @@ impl Job for Paint<'_> {
                 canvas[*slot] = unpainted(threats.undecided(order));
             }
             for (ply, reader) in &mut plies {
-                reader.read(simd, &mut decided);
-                for order in decided.present {
-                    let (planes, lanes) = (&mut canvas[slots[order]], &decided.cells[order]);
+                let (present, byte_maps) = reader.read_maps();
+                for (byte_map, order) in byte_maps.iter().zip(present) {
+                    let (planes, lanes) =
+                        (&mut canvas[slots[order]], reader.read_cell(simd, byte_map));
                     let mut bits = grade::shorten(*ply);
                     while bits != 0 {
                         let plane = &mut planes[bits.trailing_zeros() as usize % 8];
-                        *plane = simd.store(simd.or(simd.load(plane), simd.load(lanes)));
+                        *plane = simd.store(simd.or(simd.load(plane), lanes));
                         bits &= bits - 1;
                     }
                     if *ply >= grade::FAR {
                         let run = orders.list[order].run;
                         let cell = slots[order] - starts[run];
-                        far[run].extend(lanes.lanes().map(|lane| (cell, lane, *ply)));
+                        far[run].extend(simd.store(lanes).lanes().map(|lane| (cell, lane, *ply)));
                     }
                 }
             }

@@ -66,10 +66,25 @@ fn bytes<const A: usize, const B: usize, const C: usize, const D: usize>(rows: &
 pub(super) fn cells_by_lane(lanes: &[Cell]) -> [u32; LANES] {
     let mut cells = [Cell::EMPTY; STRAND_CELLS];
     cells[..lanes.len()].copy_from_slice(lanes);
-    exchange::<1, 1>(&mut cells);
-    exchange::<2, 2>(&mut cells);
-    exchange::<4, 4>(&mut cells);
-    exchange::<8, 8>(&mut cells);
-    exchange::<16, 16>(&mut cells);
+    turn_bits(&mut cells);
     std::array::from_fn(|lane| cells[lane % 32].eighth(lane / 32))
+}
+
+/// The inverse of [`cells_by_lane`].
+#[inline(always)]
+pub(super) fn lanes_by_cell(cells: &[u32; LANES]) -> [Cell; STRAND_CELLS] {
+    let word = |lane: usize| u64::from(cells[lane]) | u64::from(cells[lane + 32]) << 32;
+    let mut lanes = std::array::from_fn(|row| Cell(std::array::from_fn(|at| word(64 * at + row))));
+    turn_bits(&mut lanes);
+    lanes
+}
+
+/// Turns each eighth of the cells, which is a square of bits.
+#[inline(always)]
+fn turn_bits(cells: &mut [Cell; STRAND_CELLS]) {
+    exchange::<1, 1>(cells);
+    exchange::<2, 2>(cells);
+    exchange::<4, 4>(cells);
+    exchange::<8, 8>(cells);
+    exchange::<16, 16>(cells);
 }

@@ -13,6 +13,8 @@ pub(super) struct Traits {
     pub history: f64,
     /// Against the normal game's.
     table: f64,
+    /// What values take in their contexts, against what they would take without.
+    in_context: f64,
     /// Shares of the first open set's size.
     pub last_open: f64,
     two_plies: f64,
@@ -20,18 +22,42 @@ pub(super) struct Traits {
 }
 
 /// Fitted to 3x3 to 6x3, and rounded up.
-const NORMAL: Traits =
-    Traits { history: 1.75, table: 1.0, last_open: 0.36, two_plies: 0.52, squeezed: 0.44 };
+const NORMAL: Traits = Traits {
+    history: 1.75,
+    table: 1.0,
+    in_context: 0.72,
+    last_open: 0.36,
+    two_plies: 0.52,
+    squeezed: 0.44,
+};
 /// More than any changed rules that were tried needed.
-const CHANGED: Traits =
-    Traits { history: 2.2, table: 1.4, last_open: 1.0, two_plies: 1.1, squeezed: 0.7 };
+const CHANGED: Traits = Traits {
+    history: 2.2,
+    table: 1.6,
+    in_context: 0.9,
+    last_open: 1.0,
+    two_plies: 1.1,
+    squeezed: 0.7,
+};
 /// The forward pass, which keeps no table.
-const FORWARD: Traits =
-    Traits { history: 0.0, table: 0.0, last_open: 1.0, two_plies: 0.8, squeezed: 0.6 };
+const FORWARD: Traits = Traits {
+    history: 0.0,
+    table: 0.0,
+    in_context: 0.0,
+    last_open: 1.0,
+    two_plies: 0.8,
+    squeezed: 0.6,
+};
 
 /// The normal game's chunk files, in bytes for each undecided position, from 3x3 on. Distances
 /// spread as the board grows; the last two are guesses.
-const TABLE_BYTES: [f64; 6] = [0.45, 0.56, 0.63, 0.6, 0.64, 0.68];
+const TABLE_BYTES: [f64; 6] = [0.32, 0.405, 0.45, 0.44, 0.47, 0.5];
+
+/// A bundle's entry in the index, and its strands' lengths and states.
+const BUNDLE_OVERHEAD: u64 = 64;
+
+/// The code in each chunk file. That of 3x3 has far fewer distances to describe.
+const CODE_BYTES: u64 = 1200;
 
 /// Blocks examined in each layer to estimate how much the rules decide.
 const SAMPLED_BLOCKS: u32 = 12;
@@ -81,6 +107,7 @@ impl Sizes {
             (layout.chunk_count() as u64, layout.lion_pairs().len() as u64);
         let bundles: u64 =
             layout.chunks().map(|chunk| u64::from(bundle_count(layout, chunk.hand))).sum();
+        let code = if layout.board().ranks() == 3 { CODE_BYTES / 4 } else { CODE_BYTES };
         let ply_overhead = History::overhead(layout) + unit;
         Sizes {
             traits,
@@ -94,7 +121,7 @@ impl Sizes {
             table_values: (traits.table
                 * TABLE_BYTES[usize::from(layout.board().ranks()) - 3]
                 * undecided) as u64,
-            table_overhead: 48 * bundles + chunks * unit * 3 / 4,
+            table_overhead: BUNDLE_OVERHEAD * bundles + chunks * (code + unit * 3 / 4),
             open_overhead: OpenFiles::overhead(layout) + pairs_stored * unit,
             ply_overhead,
             first_open: first_open as u64,
@@ -111,17 +138,19 @@ impl Sizes {
         self.table_values + self.table_overhead
     }
 
-    /// More than the chunk files take with these plies folded in: a code that knows only how
-    /// common each distance is, and spends at least a bit on each position.
+    /// More than the chunk files take with these plies folded in, going by how common each distance
+    /// is.
     pub fn table_at(&self, ledger: &Ledger) -> u64 {
         let Some((by_rules, later)) = ledger.decided.split_first() else { return 0 };
         let all = (self.weighted[1] - *by_rules as f64).max(1.0);
         let open = all - later.iter().sum::<u64>() as f64;
         let shares = later.iter().map(|&count| count as f64).chain([open]).map(|count| count / all);
         let bits: f64 =
-            shares.filter(|&share| share > 0.0).map(|share| share * (-share.log2()).max(1.0)).sum();
-        // A bundle with a distance above 255 has a second byte for each of its positions.
-        let wide = (later.iter().skip(254).sum::<u64>() as f64 * 4000.0 / all).min(1.0);
+            shares.filter(|&share| share > 0.0).map(|share| -share * share.log2()).sum();
+        // Contexts tell the most about which positions are open.
+        let bits = bits * (self.traits.in_context - 0.28 * (open / all).clamp(0.0, 1.0));
+        // A distance of 254 or more takes a byte beside its grade.
+        let wide = 8.0 * later.iter().skip(252).sum::<u64>() as f64 / all;
         let positions = all * self.undecided / self.weighted[0].max(1.0);
         ((bits + wide) * positions / 8.0) as u64 + self.table_overhead
     }

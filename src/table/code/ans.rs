@@ -26,8 +26,22 @@ pub(super) const ESCAPE: u8 = 0;
 /// States of 32 bits, since older Intel processors divide those several times faster than 64.
 type Coder = AnsCoder<u16, u32, Tap>;
 
+const CODERS: usize = 4;
+
 /// The coders' states, from the one whose turn it is.
-type States = [u32; 4];
+type States = [u32; CODERS];
+
+/// Writes out a step for each coder, so that the states need not move between registers.
+macro_rules! in_turn {
+    (|$turn:ident| $step:block) => {
+        in_turn!($turn, $step, 0 1 2 3)
+    };
+    ($turn:ident, $step:block, $($number:literal)*) => {{
+        $({ let $turn = $number; $step })*
+    }};
+}
+
+pub(super) type ByContext<'a> = [&'a Odds; 256];
 
 /// Where encoding starts, and so where decoding must end.
 const LEAST_STATE: u32 = 1 << 16;
@@ -63,7 +77,6 @@ type Share = (u16, NonZeroU16);
 const NO_SHARE: Share = (u16::MAX, NonZeroU16::MIN);
 
 /// How one level shares the slots out among the symbols.
-#[derive(Clone)]
 pub(super) struct Odds {
     shares: [Share; 256],
     symbols: [u8; SLOTS],
@@ -137,13 +150,16 @@ impl DecoderModel<PRECISION> for Plain {
 }
 
 pub(super) struct Encoder<'a> {
-    code: &'a Code,
+    odds: ByContext<'a>,
     words: Box<[[u8; 2]; MOST_WORDS]>,
 }
 
 impl<'a> Encoder<'a> {
     pub fn new(code: &'a Code) -> Encoder<'a> {
-        Encoder { code, words: vec![[0; 2]; MOST_WORDS].try_into().expect("it has that length") }
+        Encoder {
+            odds: code.odds_by_context(),
+            words: vec![[0; 2]; MOST_WORDS].try_into().expect("it has that length"),
+        }
     }
 
     /// A strand without values takes no bytes.
@@ -157,7 +173,7 @@ impl<'a> Encoder<'a> {
             return;
         }
         // The last symbol in is the first out.
-        let (code, words) = (self.code, &mut *self.words);
+        let (odds, words) = (&self.odds, &mut *self.words);
         let mut stack = Pushing { states: [LEAST_STATE; _], words, next: MOST_WORDS - 1 };
         for distance in far.rev() {
             let excess = (distance - grade::FAR) / 2;
@@ -168,12 +184,16 @@ impl<'a> Encoder<'a> {
             }
             stack.push(excess.min(u8::MAX.into()) as u8, Plain);
         }
-        for (&context, &grade) in sequence.contexts().iter().zip(sequence.grades()).rev() {
-            if !stack.push(grade, code.odds(context)) {
-                std::hint::cold_path();
-                stack.push(grade, Plain);
-                stack.push(ESCAPE, code.odds(context));
-            }
+        let (contexts, last_contexts) = sequence.contexts().as_chunks::<CODERS>();
+        let (grades, last_grades) = sequence.grades().as_chunks::<CODERS>();
+        for (&context, &grade) in last_contexts.iter().zip(last_grades).rev() {
+            stack.push_grade(grade, odds[usize::from(context)]);
+        }
+        for (contexts, grades) in contexts.iter().zip(grades).rev() {
+            in_turn!(|turn| {
+                let place = CODERS - 1 - turn;
+                stack.push_grade(grades[place], odds[usize::from(contexts[place])]);
+            });
         }
         let Pushing { states, next, .. } = stack;
         out.extend(states.map(u32::to_le_bytes).as_flattened());
@@ -189,6 +209,15 @@ struct Pushing<'a> {
 }
 
 impl Pushing<'_> {
+    #[inline(always)]
+    fn push_grade(&mut self, grade: u8, odds: &Odds) {
+        if !self.push(grade, odds) {
+            std::hint::cold_path();
+            self.push(grade, Plain);
+            self.push(ESCAPE, odds);
+        }
+    }
+
     /// Does nothing, and says so, if the symbol has no slots.
     #[inline(always)]
     fn push<M>(&mut self, symbol: u8, odds: M) -> bool
@@ -211,7 +240,7 @@ impl Pushing<'_> {
 /// Gives some value for any bytes. Only [`Decoder::has_ended_well`] says whether they were a strand.
 #[derive(Clone, Copy)]
 pub(super) struct Decoder<'a> {
-    code: &'a Code,
+    odds: &'a ByContext<'a>,
     states: States,
     words: &'a [[u8; 2]],
     next: usize,
@@ -219,7 +248,7 @@ pub(super) struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(code: &'a Code, bytes: &'a [u8]) -> Option<Decoder<'a>> {
+    pub fn new(odds: &'a ByContext, bytes: &'a [u8]) -> Option<Decoder<'a>> {
         let (states, words) = match bytes.split_first_chunk::<{ size_of::<States>() }>() {
             Some((states, words)) => {
                 (bytemuck::cast::<_, States>(*states).map(u32::from_le), words)
@@ -229,7 +258,7 @@ impl<'a> Decoder<'a> {
         };
         let (words, odd_byte) = words.as_chunks();
         let is_sound = odd_byte.is_empty() && states.iter().all(|&state| state >= LEAST_STATE);
-        is_sound.then_some(Decoder { code, states, words, next: 0, is_sound })
+        is_sound.then_some(Decoder { odds, states, words, next: 0, is_sound })
     }
 
     pub fn has_ended_well(&self) -> bool {
@@ -245,11 +274,27 @@ impl<'a> Decoder<'a> {
         let mut coder = Coder::from_raw_parts(Tap(false), state);
         let symbol = coder.decode_symbol(odds).unwrap_infallible();
         let state = coder.into_raw_parts().1;
-        let word = self.words.get(self.next).map_or(0, |&word| u16::from_le_bytes(word));
+        let word = if self.next < self.words.len() {
+            u16::from_le_bytes(self.words[self.next])
+        } else {
+            std::hint::cold_path();
+            0
+        };
         let is_low = state < LEAST_STATE;
         self.next += usize::from(is_low);
         self.states = [a, b, c, select_unpredictable(is_low, state << 16 | u32::from(word), state)];
         symbol
+    }
+
+    #[inline(always)]
+    fn pop_grade(&mut self, context: u8) -> u8 {
+        let mut grade = self.pop(self.odds[usize::from(context)]);
+        if grade == ESCAPE {
+            std::hint::cold_path();
+            grade = self.pop(Plain);
+            self.is_sound &= grade != ESCAPE;
+        }
+        grade
     }
 }
 
@@ -257,15 +302,15 @@ impl Source for Decoder<'_> {
     fn grades(&mut self, contexts: &[u8], grades: &mut [u8]) {
         // A copy stays in registers.
         let mut decoder = *self;
-        for (&context, grade) in contexts.iter().zip(grades) {
-            *grade = decoder.pop(decoder.code.odds(context));
-            if *grade == ESCAPE {
-                std::hint::cold_path();
-                *grade = decoder.pop(Plain);
-                self.is_sound &= *grade != ESCAPE;
-            }
+        let (contexts, last_contexts) = contexts.as_chunks::<CODERS>();
+        let (grades, last_grades) = grades.as_chunks_mut::<CODERS>();
+        for (contexts, grades) in contexts.iter().zip(grades) {
+            in_turn!(|turn| { grades[turn] = decoder.pop_grade(contexts[turn]) });
         }
-        (self.states, self.next) = (decoder.states, decoder.next);
+        for (&context, grade) in last_contexts.iter().zip(last_grades) {
+            *grade = decoder.pop_grade(context);
+        }
+        *self = decoder;
     }
 
     fn far(&mut self, least: u16) -> u16 {

@@ -14,7 +14,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub(crate) use training::{Census, is_sampled};
 use xxhash_rust::xxh3::xxh3_64;
 
-use self::ans::{Decoder, Encoder, Odds};
+use self::ans::{ByContext, Decoder, Encoder, Odds};
 use self::description::Level;
 use crate::error::Result;
 use crate::index::Cell;
@@ -31,21 +31,18 @@ pub(crate) struct Code {
     description: Vec<u8>,
     /// Each context's level.
     levels: [u8; 256],
-    odds: Box<[Odds; MAX_LEVELS]>,
+    odds: Vec<Odds>,
 }
 
 impl Code {
     fn new(levels: &[Level]) -> Code {
-        let mut odds: Vec<Odds> = levels.iter().map(|level| Odds::new(&level.sizes())).collect();
-        // A fixed length spares the coder a bounds check.
-        odds.resize(MAX_LEVELS, odds[0].clone());
         let mut of_contexts = (0..)
             .zip(levels)
             .flat_map(|(number, level)| std::iter::repeat_n(number, level.contexts));
         Code {
             description: description::write(levels),
             levels: std::array::from_fn(|_| of_contexts.next().expect("levels cover all contexts")),
-            odds: odds.try_into().ok().expect("it was just resized"),
+            odds: levels.iter().map(|level| Odds::new(&level.sizes())).collect(),
         }
     }
 
@@ -79,14 +76,18 @@ impl Code {
 
     /// The strand of cells with these stored lanes, unless the bytes are not one.
     pub(super) fn decode(&self, kernel: Kernel, lanes: &[Cell], bytes: &[u8]) -> Option<Strand> {
-        let mut decoder = Decoder::new(self, bytes)?;
+        let odds = self.odds_by_context();
+        let mut decoder = Decoder::new(&odds, bytes)?;
         let strand = kernel.run(Unravel { lanes, source: &mut decoder });
         decoder.has_ended_well().then_some(strand)
     }
 
-    #[inline(always)]
-    fn odds(&self, context: u8) -> &Odds {
-        &self.odds[usize::from(self.levels[usize::from(context)]) % MAX_LEVELS]
+    fn odds_by_context(&self) -> ByContext<'_> {
+        let mut odds = [&self.odds[0]; _];
+        for (odds, &level) in odds.iter_mut().zip(&self.levels) {
+            *odds = &self.odds[usize::from(level)];
+        }
+        odds
     }
 }
 
