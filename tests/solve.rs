@@ -169,6 +169,19 @@ fn solving_4x3_stays_within_32_mib_and_within_the_least_budget() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn many_folds_stay_within_the_least_budget() {
+    let (dir, game) = (tempdir().unwrap(), ["--board", "3x3", "--rules", "no-try"]);
+    let plan = |memory| json(dobutsu(dir.path()).args(["plan", "--memory", memory]).args(game));
+    let least = plan("64MiB")["least_memory"].as_u64().unwrap();
+    let memory = format!("{least}B");
+    let disk = format!("{}B", plan(&memory)["least_disk"]);
+    let arguments = [&["solve", "--memory", &memory, "--disk", &disk], &game[..]].concat();
+    let peak = resident::peak(dir.path(), &arguments);
+    assert!(peak <= least, "{peak} bytes were resident under {memory}");
+}
+
 #[test]
 fn a_cancelled_solve_resumes_to_the_same_table() {
     let dir = tempdir().unwrap();

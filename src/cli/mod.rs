@@ -22,7 +22,7 @@ use self::common::{Context, advice, allocator, exit};
 /// Runs a command line, whose first word is the program's name, and gives its exit status. It
 /// never ends the process, which may be another program's.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    allocator::fit_address_space();
+    allocator::fit();
     let arguments: Vec<OsString> = arguments.into_iter().collect();
     match Cli::try_parse_from(&arguments) {
         Ok(Cli { command, context }) => {

@@ -13,10 +13,14 @@ const MIB: usize = 1 << 20;
 
 /// One byte in so many is left unused, for allocations that grow with the buffers.
 const RESERVE: usize = 32;
+/// More is left unused of a small budget, whose buffers are all full at once: the program's own
+/// pages, and what the threads of a fold leave on the heap, then find no slack elsewhere.
+const MOST_MARGIN: usize = 4 * MIB;
+const LEAST_MARGIN: usize = MIB;
 /// A thread's stack and heap while it runs plies, with room to unsqueeze a slice's parcels.
 const SWEEPING_THREAD: usize = 512 * KIB;
-/// A thread's buffers and compressor while it folds.
-const PACKING_THREAD: usize = 2 * MIB;
+/// A thread's canvas, and its census or its coder, while it folds.
+const PACKING_THREAD: usize = MIB;
 
 /// Holds the three parcels that one slice can need at once.
 const LEAST_WAVE: usize = 384 * KIB;
@@ -25,11 +29,11 @@ const MOST_WAVE: usize = 4 * MIB;
 
 /// A thread's buffers while it restores the open positions.
 const RESTORING_THREAD: usize = 1280 * KIB;
-/// More than a slice's bundles take.
-const PACKED_SLICE: usize = 512 * KIB;
+/// More than a slice's bundles take at four bits a value.
+const PACKED_SLICE: usize = 384 * KIB;
 
-/// Holds one slice's whole history.
-const LEAST_HISTORY_BATCH: usize = 2560 * KIB;
+/// Holds the whole history of most slices. A buffer grows for a longer one.
+const LEAST_HISTORY_BATCH: usize = 832 * KIB;
 const MOST_HISTORY_BATCH: usize = 32 * MIB;
 /// Reading the history back takes two batches, their index, and the blocks packed from them.
 const HISTORY_BATCHES: usize = 4;
@@ -58,7 +62,7 @@ impl Budget {
     pub fn least(layout: &Layout) -> u64 {
         let sweeping = SWEEPING_THREAD + pipeline(LEAST_WAVE) + least_window(layout);
         let packing = PACKING_THREAD + HISTORY_BATCHES * LEAST_HISTORY_BATCH;
-        (fixed(layout) + sweeping.max(packing)).next_multiple_of(MIB) as u64
+        (fixed(layout) + MOST_MARGIN + sweeping.max(packing)).next_multiple_of(MIB) as u64
     }
 
     /// A budget at which a ply builds each view only about once.
@@ -70,7 +74,8 @@ impl Budget {
 
     /// What a job needs that keeps `extra` bytes beside these buffers.
     pub fn needs(layout: &Layout, extra: u64) -> Needs {
-        let (least, per_thread) = (Budget::least(layout) + extra, (PACKING_THREAD + MIB) as u64);
+        let (least, per_thread) =
+            (Budget::least(layout) + extra, (PACKING_THREAD + 2 * MIB) as u64);
         Needs { least, fixed: least - per_thread, per_thread }
     }
 
@@ -79,7 +84,8 @@ impl Budget {
         let least = Budget::least(layout);
         let spare = usize::try_from(total - least - extra).unwrap_or(usize::MAX / 2);
         let spare = spare / RESERVE * (RESERVE - 1);
-        let shared = (least as usize - fixed(layout)).saturating_add(spare);
+        let margin = MOST_MARGIN.saturating_sub(spare / 4).max(LEAST_MARGIN);
+        let shared = (least as usize - fixed(layout) - margin).saturating_add(spare);
 
         let sweeping = shared - threads * SWEEPING_THREAD;
         let beyond_least = sweeping - least_window(layout) - pipeline(LEAST_WAVE);
@@ -96,8 +102,7 @@ impl Budget {
         let packing = shared - threads * PACKING_THREAD;
         // Nothing overlaps the first batch's reading or the last one's writing, so even with memory
         // to spare a small board has many.
-        let useful =
-            layout.slice_count().saturating_mul(8 * KIB).max(LEAST_HISTORY_BATCH + threads * MIB);
+        let useful = layout.slice_count().saturating_mul(8 * KIB).max((2 + threads) * MIB);
         let history_batch = (packing / HISTORY_BATCHES).min(useful).min(MOST_HISTORY_BATCH);
         Budget {
             total,
