@@ -137,15 +137,4 @@ impl Simd for Avx2 {
         // SAFETY: every x86-64 processor has the instruction, and it never faults.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(target).cast()) }
     }
-
-    #[inline(always)]
-    fn paint(self, canvas: &mut Cell, chosen: u32, value: u8) {
-        const BYTE_OF_CHOSEN: [[u8; 8]; 4] = [[0; 8], [1; 8], [2; 8], [3; 8]];
-        const BIT_OF_BYTE: [[u8; 8]; 4] = [[1, 2, 4, 8, 16, 32, 64, 128]; 4];
-        *canvas = self.store(checked! {
-            let spread = _mm256_shuffle_epi8(_mm256_set1_epi32(chosen as i32), cast(BYTE_OF_CHOSEN));
-            let mask = _mm256_cmpeq_epi8(self.and(spread, cast(BIT_OF_BYTE)), cast(BIT_OF_BYTE));
-            _mm256_blendv_epi8(self.load(canvas), _mm256_set1_epi8(value as i8), mask)
-        });
-    }
 }

@@ -94,10 +94,4 @@ impl Simd for Avx512 {
     fn prefetch<T>(self, target: &T) {
         self.0.prefetch(target);
     }
-
-    #[inline(always)]
-    fn paint(self, canvas: &mut Cell, chosen: u32, value: u8) {
-        *canvas =
-            self.store(checked!(_mm256_mask_set1_epi8(self.load(canvas), chosen, value as i8)));
-    }
 }

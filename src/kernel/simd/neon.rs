@@ -144,14 +144,4 @@ impl Simd for Neon {
     fn expand(self, packed: &[u8; 32], chosen: u32) -> Halves {
         self.shuffle_words(self.load(&Cell(split_words(packed, chosen))), &SPREAD, chosen)
     }
-
-    #[inline(always)]
-    fn paint(self, canvas: &mut Cell, chosen: u32, value: u8) {
-        let byte_of_chosen = self.load(&Cell([0, EACH_BYTE, 2 * EACH_BYTE, 3 * EACH_BYTE]));
-        let (bit_of_byte, before) = (self.load(&Cell([BIT_OF_BYTE; 4])), self.load(canvas));
-        *canvas = self.store(by_halves!(|byte_of_chosen, bit_of_byte, before| {
-            let spread = vqtbl1q_u8(vreinterpretq_u8_u32(vdupq_n_u32(chosen)), byte_of_chosen);
-            vbslq_u8(vtstq_u8(spread, bit_of_byte), vdupq_n_u8(value), before)
-        }));
-    }
 }

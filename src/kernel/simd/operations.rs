@@ -55,9 +55,6 @@ pub(crate) trait Simd: Copy {
     fn compress(self, bits: Self::Bits, chosen: u32, out: &mut [u8; 32]);
     /// The inverse of `compress`, with zero in the bytes not chosen.
     fn expand(self, packed: &[u8; 32], chosen: u32) -> Self::Bits;
-    /// Sets the chosen bytes of `canvas` to `value`.
-    #[allow(dead_code, reason = "about to be removed")]
-    fn paint(self, canvas: &mut Cell, chosen: u32, value: u8);
 
     /// Asks for something to be brought into the cache, where the kernel has a way to.
     #[inline(always)]

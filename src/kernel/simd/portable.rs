@@ -105,12 +105,4 @@ impl Simd for Portable {
         }
         cell
     }
-
-    #[inline(always)]
-    fn paint(self, canvas: &mut Cell, chosen: u32, value: u8) {
-        for place in places(chosen) {
-            let (word, shift) = (&mut canvas.0[place / 8], place % 8 * 8);
-            *word = *word & !(0xff << shift) | u64::from(value) << shift;
-        }
-    }
 }

@@ -15,11 +15,10 @@ struct Operands {
     words: [usize; 4],
     places: u64,
     chosen: u32,
-    value: u8,
 }
 
 impl Job for Operands {
-    type Output = [(&'static str, Cell); 14];
+    type Output = [(&'static str, Cell); 13];
 
     fn run<S: Simd>(self, simd: S) -> Self::Output {
         let (a, b) = (simd.load(&self.a), simd.load(&self.b));
@@ -27,8 +26,6 @@ impl Job for Operands {
         let mut packed = [0; 32];
         simd.compress(a, self.chosen, &mut packed);
         packed[self.chosen.count_ones() as usize..].fill(0);
-        let mut painted = self.a;
-        simd.paint(&mut painted, self.chosen, self.value);
         [
             ("and", simd.store(simd.and(a, b))),
             ("or", simd.store(simd.or(a, b))),
@@ -43,7 +40,6 @@ impl Job for Operands {
             ("nonzero_bytes", number(simd.nonzero_bytes(a))),
             ("compress", bytemuck::cast(packed)),
             ("expand", simd.store(simd.expand(&bytemuck::cast(self.a), self.chosen))),
-            ("paint", painted),
         ]
     }
 }
@@ -60,7 +56,7 @@ fn every_operation_agrees_with_the_portable_kernel() {
             for chosen in [u32::from_le_bytes([number; 4]), rng.random()] {
                 let words = [0, 2, 4, 6].map(|shift| usize::from(number >> shift & 3));
                 let (b, places) = (Cell(rng.random()), u64::from(number % 64));
-                check(Operands { a, b, words, places, chosen, value: rng.random() });
+                check(Operands { a, b, words, places, chosen });
             }
         }
     }
