@@ -99,15 +99,12 @@ fn the_survey_says_which_boards_fit_and_by_how_much_the_others_miss() {
     let read = |flags| -> Vec<BoardFit> {
         survey(flags).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     };
-    let fits = read("--memory 128MiB --disk 1GB --json");
+    let fits = read("--memory 128MiB --disk 600MB --json");
     let verdicts =
         |board: usize| [&fits[board].with_table, &fits[board].without_table].map(|it| it.fits);
     assert_eq!([0, 2, 5].map(verdicts), [[true, true], [false, true], [false, false]]);
     let missed = &fits[2].with_table;
-    assert_eq!(
-        (missed.disk_short, missed.memory_short),
-        (missed.plan.least_disk - 1_000_000_000, 0)
-    );
+    assert_eq!((missed.disk_short, missed.memory_short), (missed.plan.least_disk - 600_000_000, 0));
 
     let starved = &read("--memory 1MiB --json")[0].with_table;
     assert_eq!(starved.memory_short, starved.plan.least_memory - (1 << 20));
