@@ -1,7 +1,7 @@
 //! Between a strand and its distances in the order of cells and lanes.
 
 use super::transpose::turn_bytes;
-use super::{LANES, STRAND_CELLS, Strand, empty_rows, grade};
+use super::{HeapRows, LANES, STRAND_CELLS, Strand, grade};
 use crate::index::Cell;
 use crate::kernel::simd::{Job, Simd};
 
@@ -62,7 +62,7 @@ impl Job for FromDistances<'_> {
             *grade = grade::of(grade::shorten(distance));
             longest = distance.max(longest);
         }
-        let (mut rows, mut used) = (empty_rows(), 0);
+        let (mut rows, mut used) = (HeapRows::empty(), 0);
         for (cell, lanes) in self.lanes.iter().enumerate() {
             for part in 0..8 {
                 let (packed, chosen) = (grades[used..].first_chunk(), lanes.eighth(part));

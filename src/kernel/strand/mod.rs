@@ -4,6 +4,7 @@
 
 mod convert;
 pub(crate) mod grade;
+mod heap_rows;
 mod open;
 mod paint;
 mod rounds;
@@ -16,6 +17,7 @@ pub(crate) use open::OpenAfter;
 pub(crate) use paint::Paint;
 pub(crate) use rounds::{Ravel, Sequence, Source, Unravel};
 
+use self::heap_rows::HeapRows;
 use crate::index::Cell;
 
 /// The most cells in a strand.
@@ -25,10 +27,6 @@ const LANES: usize = 256;
 
 /// By lane, a byte for each cell.
 type Rows = [Cell; LANES];
-
-fn empty_rows() -> Box<Rows> {
-    vec![Cell::EMPTY; LANES].try_into().expect("it has that length")
-}
 
 /// Works on each byte of two rows. The compiler makes vector instructions of it.
 #[inline(always)]
@@ -43,10 +41,10 @@ fn bytewise(a: &Cell, b: &Cell, combine: impl Fn(u8, u8) -> u8) -> Cell {
 /// Where a value is in a strand: its lane, and then its cell.
 type Place = [u8; 2];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Strand {
     /// Each value's [`grade`].
-    rows: Box<Rows>,
+    rows: HeapRows,
     /// The distances that their grades do not tell, in the order of their places.
     far: Vec<(Place, u16)>,
 }

@@ -1,7 +1,7 @@
 //! Turns a slice's history into strands.
 
 use super::transpose::planes_to_rows;
-use super::{Place, STRAND_CELLS, Strand, bytewise, empty_rows, grade};
+use super::{HeapRows, Place, STRAND_CELLS, Strand, bytewise, grade};
 use crate::error::Result;
 use crate::index::{Cell, MAX_ORDERS, Orders, Slice};
 use crate::kernel::parcel::ParcelReader;
@@ -101,7 +101,7 @@ impl Job for Paint<'_> {
 fn strands(canvas: &[Planes], far: &[(usize, u8, u16)]) -> Vec<Strand> {
     let mut strands = Vec::with_capacity(canvas.len().div_ceil(STRAND_CELLS));
     for cells in canvas.chunks(STRAND_CELLS) {
-        let mut rows = empty_rows();
+        let mut rows = HeapRows::empty();
         let (used, unused) = rows.as_chunks_mut().0.split_at_mut(cells.len());
         used.copy_from_slice(cells);
         unused.fill(unpainted(Cell::EMPTY));

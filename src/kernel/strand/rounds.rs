@@ -7,7 +7,7 @@
 use std::sync::LazyLock;
 
 use super::transpose::cells_by_lane;
-use super::{LANES, Rows, STRAND_CELLS, Strand, bytewise, empty_rows, grade};
+use super::{HeapRows, LANES, Rows, STRAND_CELLS, Strand, bytewise, grade};
 use crate::index::Cell;
 use crate::kernel::simd::{Job, Simd};
 
@@ -120,7 +120,7 @@ impl Job for Unravel<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Strand {
-        let (stored, mut rows) = (cells_by_lane(self.lanes), empty_rows());
+        let (stored, mut rows) = (cells_by_lane(self.lanes), HeapRows::empty());
         let [mut contexts, mut grades] = [[0; ROUND_LANES * STRAND_CELLS]; 2];
         let mut any_far = false;
         for round in ROUNDS.iter() {
