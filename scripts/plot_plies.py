@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -20,13 +21,9 @@ COLOURS = ["#c4571c", "#1f6fb4", "#3c8a3f"]
 POLL_SECONDS = 0.002
 
 
-def checkpoint_time(directory: Path) -> int | None:
-    """When the run's checkpoint was written, wherever its format keeps that."""
-    try:
-        paths = [*directory.glob("checkpoint.dbs"), *directory.glob("work/**/checkpoint.dbs")]
-        return max((path.stat().st_mtime_ns for path in paths), default=None)
-    except FileNotFoundError:
-        return None
+def find_checkpoint(directory: Path) -> Path | None:
+    """Wherever the run's format keeps it."""
+    return next(directory.glob("**/checkpoint.dbs"), None)
 
 
 def time_plies(program: str, options: list[str], scratch: Path) -> dict[int, tuple[int, float]]:
@@ -34,10 +31,12 @@ def time_plies(program: str, options: list[str], scratch: Path) -> dict[int, tup
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         solve = [program, "solve", "--dir", folder, "--checkpoint-every", "0s", *options]
         moments: dict[int, float] = {}
+        checkpoint = None
         with subprocess.Popen(solve, stdout=subprocess.DEVNULL) as process:
             while process.poll() is None:
-                if written := checkpoint_time(Path(folder)):
-                    moments.setdefault(written, time.monotonic())
+                with suppress(FileNotFoundError):
+                    if checkpoint := checkpoint or find_checkpoint(Path(folder)):
+                        moments.setdefault(checkpoint.stat().st_mtime_ns, time.monotonic())
                 time.sleep(POLL_SECONDS)
         if process.returncode != 0:
             sys.exit(f"{' '.join(solve)} failed")

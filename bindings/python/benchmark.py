@@ -28,8 +28,8 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def stored_codes(table: Table, size: int) -> NDArray[np.int64]:
-    """Random positions that the rules alone do not decide, which is a fifth of all."""
-    codes = np.random.default_rng(1).integers(CODES, size=6 * size)
+    """Random positions that the rules alone do not decide, which is a seventh of all."""
+    codes = np.random.default_rng(1).integers(CODES, size=8 * size)
     results, plies = table.values(codes)
     stored: NDArray[np.int64] = codes[(results == DRAW) | (plies > 1)][:size]
     assert len(stored) == size
