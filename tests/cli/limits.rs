@@ -55,7 +55,7 @@ fn send(signal: &str, child: &Child) {
 #[test]
 fn a_closed_terminal_stops_an_export_and_leaves_no_partial_file() {
     // Under `nohup` the child would inherit an ignored signal. A caught one is the default there.
-    signal_hook::flag::register(signal_hook::consts::SIGHUP, Default::default()).unwrap();
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, std::sync::Arc::default()).unwrap();
     let folder = tempdir().unwrap();
     let mut child = long_export(":", folder.path());
     send("HUP", &child);
