@@ -182,6 +182,16 @@ fn many_folds_stay_within_the_least_budget() {
     assert!(peak <= least, "{peak} bytes were resident under {memory}");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn many_folds_of_4x3_stay_within_32_mib() {
+    let dir = tempdir().unwrap();
+    let arguments = ["solve", "--memory", "32MiB", "--disk", "80MB", "--uncached"];
+    let peak = resident::peak(dir.path(), &arguments);
+    assert!(peak <= 32 << 20, "{peak} bytes were resident");
+    assert_same_table(dir.path(), "4x3");
+}
+
 #[test]
 fn a_cancelled_solve_resumes_to_the_same_table() {
     let dir = tempdir().unwrap();

@@ -21,6 +21,9 @@ const LEAST_MARGIN: usize = MIB;
 const SWEEPING_THREAD: usize = 512 * KIB;
 /// A thread's canvas, and its census or its coder, while it folds.
 const PACKING_THREAD: usize = MIB;
+/// What stays of several folds on any number of threads: their codes, and the heaps and stacks of
+/// the threads that read and sync.
+const LEFT_BY_FOLDS: usize = 2 * MIB;
 
 /// Holds the three parcels that one slice can need at once.
 const LEAST_WAVE: usize = 384 * KIB;
@@ -120,7 +123,7 @@ impl Budget {
     /// For the plies after a fold. The allocator keeps some of what its threads used, and the window
     /// can give that up without a change in the disk that the run takes.
     pub fn after_fold(self, layout: &Layout) -> Budget {
-        let window = self.window.saturating_sub(self.threads * PACKING_THREAD);
+        let window = self.window.saturating_sub(LEFT_BY_FOLDS + self.threads * PACKING_THREAD);
         Budget { window: window.max(least_window(layout)).min(self.window), ..self }
     }
 

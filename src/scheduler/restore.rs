@@ -7,13 +7,12 @@ use rayon::prelude::*;
 use super::window::Window;
 use super::{Scheduler, Watch, add_tally};
 use crate::error::Result;
-use crate::index::{Cell, Layout, Slice};
 use crate::kernel::{Direction, Reopen, Start, Written, largest_parcel, parcel_room};
-use crate::storage::{ChunkTally, Committers, Directory, File, Gathered, Gathering};
+use crate::storage::{ChunkTally, Committers, File, Gathered, Gathering};
 use crate::storage::{
     History, OpenFileWriter, OpenFiles, Parcel, Sheet, Shelf, Squeezer, Writer, release_heap,
 };
-use crate::table::ChunkReader;
+use crate::table::{FoldedChunks, FoldedSlice};
 
 /// Open files that are synced at once, and so lie on the disk beside those that they replace.
 pub(crate) const OPEN_FILES_SYNCING: usize = 2;
@@ -70,7 +69,7 @@ impl Scheduler<'_> {
     pub(super) fn restore_slices(
         &mut self,
         known: Known,
-        wanted: impl Fn(usize) -> bool,
+        wanted: impl Fn(usize) -> bool + Sync,
         watch: &mut Watch,
     ) -> Result<Vec<ChunkTally>> {
         self.shelves.open.reset(Vec::new())?;
@@ -127,7 +126,7 @@ impl Scheduler<'_> {
     fn reopen(
         &mut self,
         known: Known,
-        wanted: impl Fn(usize) -> bool,
+        wanted: impl Fn(usize) -> bool + Sync,
         storing: Storing,
         watch: &mut Watch,
         mut keep: impl FnMut(&mut Shelf, &mut Writer, Reopened) -> Result<()>,
@@ -147,7 +146,7 @@ impl Scheduler<'_> {
         let squeezers: Vec<Mutex<Squeezer>> =
             (0..self.budget.threads).map(|_| Mutex::default()).collect();
         let reopen_one =
-            |(gathered, out): (&Gathered, &mut [u8])| -> Result<(Written, Option<usize>, u32)> {
+            |((gathered, folded), out): (&(&Gathered, FoldedSlice), &mut [u8])| -> Result<(Written, Option<usize>, u32)> {
                 let squeezer =
                     &squeezers[rayon::current_thread_index().unwrap_or(0) % squeezers.len()];
                 let mut squeezer = squeezer.lock().unwrap_or_else(PoisonError::into_inner);
@@ -157,7 +156,8 @@ impl Scheduler<'_> {
                     (Base::Nothing, Direction::Backward) => Start::Undecided,
                     (Base::Nothing, Direction::Forward) => Start::Everything,
                     (Base::Chunks, _) => {
-                        hands = read_open(dir, layout, &slice, known.folded)?;
+                        let open = folded.iter().map(|hand| hand.open_lanes(known.folded));
+ hands = open.collect::<Result<Vec<_>>>()?;
                         Start::Cells(&hands)
                     }
                     (Base::OpenFiles(_), _) => {
@@ -179,7 +179,8 @@ impl Scheduler<'_> {
             };
 
         let mut tallies = vec![ChunkTally::default(); layout.chunk_count()];
-        gathering.run(wanted, |batch| {
+        let ply = if matches!(known.base, Base::Chunks) { known.folded } else { 0 };
+        FoldedChunks { dir, layout, ply }.beside(gathering, wanted, |batch| {
             let outs = self.output.par_chunks_mut(each);
             let results: Vec<_> = batch
                 .par_iter()
@@ -187,7 +188,7 @@ impl Scheduler<'_> {
                 .with_max_len(1)
                 .map(reopen_one)
                 .collect::<Result<_>>()?;
-            for ((gathered, (written, squeezed, checksum)), out) in
+            for (((gathered, _), (written, squeezed, checksum)), out) in
                 batch.iter().zip(results).zip(self.output.chunks(each))
             {
                 let (slice, parcel) = (gathered.slice, &out[..written.length]);
@@ -196,24 +197,11 @@ impl Scheduler<'_> {
                 keep(&mut self.shelves.open, &mut self.writer, open)?;
                 add_tally(&mut tallies, layout, &layout.slice(slice), &written);
             }
-            watch(batch[0].slice as f64 / layout.slice_count() as f64)
+            watch(batch[0].0.slice as f64 / layout.slice_count() as f64)
         })?;
         drop(squeezers);
         release_heap();
         self.window = Window::new(self.budget.window)?;
         Ok(tallies)
     }
-}
-
-/// For each of a slice's hand compositions, the lanes of each cell that no ply up to `folded`
-/// decided. A file may have reached a later ply, which the history may lack.
-fn read_open(
-    dir: &Directory,
-    layout: &Layout,
-    slice: &Slice,
-    folded: u16,
-) -> Result<Vec<Vec<Cell>>> {
-    let open =
-        |chunk| ChunkReader::open_folded(dir, layout, chunk, folded)?.open_lanes(slice, folded);
-    slice.layer.chunks().map(open).collect()
 }

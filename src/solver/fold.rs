@@ -17,8 +17,8 @@ use crate::kernel::strand::{Paint, Strand};
 use crate::scheduler::Watch;
 use crate::storage::{Committers, Gathered, Gathering, Sheet, join, release_heap, spawn};
 use crate::table::{
-    Census, ChunkReader, ChunkWriter, Code, Ledger, Manifest, PackedBundles, Packer, Parity,
-    StagedChunk, Stripes, blocks_per_bundle, is_sampled,
+    Census, ChunkReader, ChunkWriter, Code, FoldedBundles, FoldedChunks, FoldedSlice, Ledger,
+    Manifest, PackedBundles, Packer, Parity, StagedChunk, Stripes, blocks_per_bundle, is_sampled,
 };
 
 /// Chunk files that are synced at once.
@@ -32,6 +32,9 @@ const PACKING_SHARE: f64 = 0.95;
 
 /// A slice, and the bundles of each of its chunks that needs a new file.
 type Packed = (Slice, Vec<(Chunk, PackedBundles)>);
+
+/// A slice's plies, and what the old files hold of it.
+type Known<'a, 'b> = (&'a Gathered<'b>, FoldedSlice);
 
 /// A chunk's number, and the length and the checksum of its new file.
 type Written = (usize, u64, u32);
@@ -108,25 +111,33 @@ impl Fold<'_> {
         Ok(behind)
     }
 
-    fn gathering(&self) -> Gathering<'_> {
-        let Setup { layout, budget, .. } = self.setup;
+    fn gather(
+        &self,
+        wanted: impl Fn(usize) -> bool + Sync,
+        visit: impl FnMut(Vec<Known>) -> Result<()>,
+    ) -> Result<()> {
+        let Setup { run, layout, budget, .. } = self.setup;
         let limits = budget.packing(self.folded > 0);
-        Gathering { slices: layout.slice_count(), history: self.history, open: &[], limits }
+        let gathering =
+            Gathering { slices: layout.slice_count(), history: self.history, open: &[], limits };
+        FoldedChunks { dir: &run.dir, layout, ply: self.folded }.beside(gathering, wanted, visit)
     }
 
     /// The code depends on the values alone, so a fold that is taken up again makes the same.
     fn train(&self, is_needed: bool, watch: &mut Watch) -> Result<Code> {
         let Setup { layout, kernel, .. } = self.setup;
         let total = Mutex::new(Census::new());
-        let count = |gathered: &Gathered| {
+        let count = |known: Known| {
             let mut census = Census::new();
-            self.for_each_bundle(gathered, |_| true, |_, strands| census.count(kernel, strands))?;
+            self.for_each_bundle(known, |_, strands| census.count(kernel, strands))?;
             total.lock().unwrap_or_else(PoisonError::into_inner).add(&census);
             Ok(())
         };
-        self.gathering().run(
+        self.gather(
             |slice| is_needed && is_sampled(layout, slice),
-            |batch| batch.par_iter().with_max_len(1).try_for_each(count).and_then(|()| watch(0.0)),
+            |batch| {
+                batch.into_par_iter().with_max_len(1).try_for_each(count).and_then(|()| watch(0.0))
+            },
         )?;
         Ok(total.into_inner().unwrap_or_else(PoisonError::into_inner).code(layout))
     }
@@ -150,26 +161,30 @@ impl Fold<'_> {
                 committers.finish().and(written)
             })?;
             let wanted = |slice| layers.contains(&layout.slice(slice).layer);
-            let packed = self.gathering().run(wanted, |batch| {
-                let pack = |gathered| self.pack(gathered, chunks, code);
-                let packed = batch.par_iter().with_max_len(1).map(pack).collect::<Result<_>>()?;
+            let packed = self.gather(wanted, |batch| {
+                let share = batch[0].0.slice as f64 / layout.slice_count() as f64;
+                let pack = |known| self.pack(known, chunks, code);
+                let packed =
+                    batch.into_par_iter().with_max_len(1).map(pack).collect::<Result<_>>()?;
                 // A send fails only when the other end has, and its error is reported below.
                 to_assembler.send(packed).map_err(|_| Error::Cancelled)?;
-                watch(PACKING_SHARE * batch[0].slice as f64 / layout.slice_count() as f64)
+                watch(PACKING_SHARE * share)
             });
             drop(to_assembler);
             join(assembler).and_then(|written| packed.map(|()| written))
         })
     }
 
-    fn pack(&self, gathered: &Gathered, wanted: &HashSet<Chunk>, code: &Code) -> Result<Packed> {
-        let slice = self.setup.layout.slice(gathered.slice);
+    fn pack(&self, known: Known, wanted: &HashSet<Chunk>, code: &Code) -> Result<Packed> {
+        let slice = self.setup.layout.slice(known.0.slice);
         let mut packer = Packer::new(code, self.setup.kernel);
         let mut packed: Vec<_> =
             slice.layer.chunks().map(|chunk| (chunk, PackedBundles::default())).collect();
         let is_wanted = |chunk: Chunk| wanted.contains(&chunk);
-        self.for_each_bundle(gathered, is_wanted, |place, strands| {
-            packed[place].1.push(&mut packer, strands)
+        self.for_each_bundle(known, |place, strands| {
+            if is_wanted(packed[place].0) {
+                packed[place].1.push(&mut packer, strands);
+            }
         })?;
         packed.retain(|&(chunk, _)| is_wanted(chunk));
         packed.iter_mut().for_each(|(_, bundles)| bundles.shrink_to_fit());
@@ -180,28 +195,19 @@ impl Fold<'_> {
     /// the place of its chunk in the layer.
     fn for_each_bundle(
         &self,
-        gathered: &Gathered,
-        is_wanted: impl Fn(Chunk) -> bool,
+        (gathered, older): Known,
         mut visit: impl FnMut(usize, &[Strand]),
     ) -> Result<()> {
-        let Setup { run, layout, kernel, .. } = self.setup;
+        let Setup { layout, kernel, .. } = self.setup;
         let slice = layout.slice(gathered.slice);
-        let (mut wanted, mut older, mut blocks_together) = (Vec::new(), Vec::new(), Vec::new());
-        for chunk in slice.layer.chunks() {
-            let open = || ChunkReader::open_folded(&run.dir, layout, chunk, self.folded);
-            let file = (self.folded > 0 && is_wanted(chunk)).then(open).transpose()?;
-            older.push(file.map(|file| (file.bundles_of(&slice).start, file)));
-            wanted.push(is_wanted(chunk));
-            blocks_together.push(blocks_per_bundle(chunk.hand));
-        }
+        let blocks_together: Vec<_> =
+            slice.layer.chunks().map(|chunk| blocks_per_bundle(chunk.hand)).collect();
+        let mut older: Vec<_> = older.iter().map(FoldedBundles::strands).collect();
         let mut complete = |place: usize, mut strands: Vec<Strand>| {
-            if let Some((next, file)) = &mut older[place] {
-                strands.iter_mut().zip(file.strands(*next)?).for_each(|(new, old)| new.merge(&old));
-                *next += 1;
+            if let Some(old) = older.get_mut(place).and_then(Iterator::next) {
+                strands.iter_mut().zip(old?).for_each(|(new, old)| new.merge(&old));
             }
-            if wanted[place] {
-                visit(place, &strands);
-            }
+            visit(place, &strands);
             Ok(())
         };
         kernel.run(Paint {

@@ -8,9 +8,8 @@ use super::chunk_format::{ALL_PLIES, ENTRY, Header, LONGEST_HEADER, Place, name}
 use super::code::Code;
 use super::packed::Packed;
 use crate::error::{Error, Result};
-use crate::index::{Cell, Chunk, Layout, Slice};
-use crate::kernel::Kernel;
-use crate::kernel::strand::{OpenAfter, Strand};
+use crate::index::{Chunk, Layout, Slice};
+use crate::kernel::strand::Strand;
 use crate::rules::Variant;
 use crate::storage::file_system::Mapped;
 use crate::storage::{Directory, Extent, File, sealed};
@@ -148,18 +147,14 @@ impl ChunkReader {
         })
     }
 
-    /// For each cell of a slice, the stored lanes that no ply up to `last` decided.
-    pub fn open_lanes(&self, slice: &Slice, last: u16) -> Result<Vec<Cell>> {
-        let mut lanes = Vec::new();
+    /// A slice's bundles, each with its number.
+    pub(super) fn packed_slice(&self, slice: &Slice) -> Result<Vec<(u32, Packed)>> {
+        let mut bundles = Vec::new();
         self.for_each_read(self.bundles_of(slice), |number, packed| {
-            let end = lanes.len() + packed.span().cells();
-            for strand in &self.unpacked(number, packed.strands())? {
-                lanes.extend(Kernel::fastest().run(OpenAfter { strand, last }));
-            }
-            lanes.truncate(end);
+            bundles.push((number, packed));
             Ok(())
         })?;
-        Ok(lanes)
+        Ok(bundles)
     }
 
     /// Checks every byte of the file without unpacking it, and gives its length.

@@ -6,6 +6,8 @@ mod chunk_format;
 mod chunk_reader;
 mod chunk_writer;
 mod code;
+#[cfg(native)]
+mod folded;
 mod format_1;
 mod lookup;
 mod manifest;
@@ -26,6 +28,8 @@ pub(crate) use bundle::{Bundle, blocks_per_bundle, bundle_count};
 pub(crate) use chunk_reader::{ChunkReader, variant_of_chunks};
 pub(crate) use chunk_writer::{ChunkWriter, PackedBundles, StagedChunk};
 pub(crate) use code::{Census, Code, is_sampled};
+#[cfg(native)]
+pub(crate) use folded::{FoldedBundles, FoldedChunks, FoldedSlice};
 pub use lookup::Lookup;
 pub(crate) use manifest::{ChunkCounts, Ledger, Manifest};
 pub(crate) use notes::{Notes, Outcome};

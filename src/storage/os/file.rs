@@ -25,8 +25,11 @@ pub(super) struct OsFile {
     was_synced: AtomicBool,
     /// Whether its pages must be dropped from the page cache after use.
     evicts: bool,
-    /// Bytes written since they last were.
+    /// Bytes moved since they last were.
     cached: AtomicUsize,
+    /// The bytes that may be read in between. Dropping pages also drops what the system has read
+    /// ahead, so finished files, of which few are open at once, get some slack.
+    read_slack: usize,
 }
 
 impl OsFile {
@@ -65,20 +68,30 @@ impl OsFile {
                 file
             }
         };
+        let read_slack = if mode == Mode::Read { CACHED_LIMIT } else { 0 };
         Ok(OsFile {
             file,
             readers: Readers::new(is_direct),
             rename,
             was_synced: AtomicBool::new(false),
             evicts: uncached && !is_direct,
-            cached: AtomicUsize::new(0),
+            // On macOS the first drop is the one that counts, so it comes at once.
+            cached: AtomicUsize::new(read_slack),
+            read_slack,
         })
     }
 
     fn evict(&self) {
         if self.evicts {
+            self.cached.store(0, Ordering::Relaxed);
             platform::evict(&self.file);
         }
+    }
+}
+
+impl Drop for OsFile {
+    fn drop(&mut self) {
+        self.evict();
     }
 }
 
@@ -94,7 +107,10 @@ impl Handle for OsFile {
             Ok(length) if length < end => ErrorKind::UnexpectedEof.into(),
             _ => error,
         })?;
-        self.evict();
+        if self.evicts && self.cached.fetch_add(buffer.len(), Ordering::Relaxed) >= self.read_slack
+        {
+            self.evict();
+        }
         Ok(())
     }
 
@@ -110,17 +126,16 @@ impl Handle for OsFile {
     fn sync(&self) -> io::Result<()> {
         platform::sync(&self.file)?;
         self.was_synced.store(true, Ordering::Relaxed);
-        self.cached.store(0, Ordering::Relaxed);
         self.evict();
         Ok(())
     }
 
-    fn publish(self: Box<Self>) -> io::Result<()> {
-        let OsFile { file, readers, rename, was_synced, .. } = *self;
-        drop((file, readers));
+    fn publish(mut self: Box<Self>) -> io::Result<()> {
+        let (rename, was_synced) = (self.rename.take(), *self.was_synced.get_mut());
+        drop(self);
         let Some((mut temporary, path)) = rename else { return Ok(()) };
         // What was not worth a sync, such as a progress report, must not hold the solve up.
-        replace(&temporary, &path, if was_synced.into_inner() { LONG_WAIT } else { BRIEF_WAIT })?;
+        replace(&temporary, &path, if was_synced { LONG_WAIT } else { BRIEF_WAIT })?;
         temporary.disable_cleanup(true);
         Ok(())
     }
