@@ -1,0 +1,172 @@
+#!/usr/bin/env python3
+"""Check a board's totals against those in dobutsushogi/README.md of jh85/smallgames.
+
+That solver counts otherwise in three ways. It leaves out our wins in 0. It scores a side with no
+move as drawn. On 7x3 and 8x3 it merges mirror images, so a symmetric placement counts for two of
+ours. Given a table, this script counts the last two effects, and the totals must be equal. Given
+only counts, it checks the bounds that are left.
+"""
+
+import argparse
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from threading import Thread
+from typing import NamedTuple
+
+from plain_rules import FILES, Placement, predecessors, successors
+from rare_placements import symmetric, without_a_move
+
+RESULTS = ("win", "loss", "draw")
+# Without a table, the side with no move is allowed this many placements. See docs/results.md.
+MOST_REDRAWN = 1000
+
+
+class Published(NamedTuple):
+    totals: tuple[int, int, int]
+    last_pass: int
+    # Only where mirror images are merged.
+    symmetric: int = 0
+
+
+PUBLISHED = {
+    "4x3": Published((960_361_246, 209_460_776, 6_122_451), 173),
+    "5x3": Published((4_713_708_013, 1_193_273_640, 86_403_359), 191, 693_936),
+    "6x3": Published((55_023_935_614, 16_019_869_041, 1_864_349_750), 243),
+    "7x3": Published((116_446_807_296, 36_919_973_915, 5_951_275_687), 285, 14_841_036),
+    "8x3": Published((392_402_188_126, 134_888_767_156, 26_506_936_540), 320, 51_913_491),
+}
+
+
+class Value(NamedTuple):
+    result: str
+    plies: int
+
+    @staticmethod
+    def parse(result: str, plies: str) -> "Value":
+        return Value(result, 0 if result == "draw" else int(plies))
+
+
+def start(probe: list[str]) -> subprocess.Popen[str]:
+    return subprocess.Popen(probe, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def tally(probe: list[str], placements: Iterable[Placement]) -> Counter[str]:
+    def ask() -> None:
+        assert process.stdin
+        with process.stdin:
+            process.stdin.writelines(f"{placement}\n" for placement in placements)
+
+    with start(probe) as process:
+        assert process.stdout
+        Thread(target=ask).start()
+        return Counter(line.split("\t")[1] for line in process.stdout)
+
+
+def redrawn(value: Callable[[Placement], Value], ranks: int) -> set[Placement]:
+    """The placements that become draws if a side with no move draws. No other result can change."""
+    # First those whose distance rests on such a side, nearest first.
+    doubtful = last = set(without_a_move(ranks))
+    plies, waiting = 2, set[Placement]()
+    while last or waiting:
+        earlier = {before for placement in last for before in predecessors(placement)} - doubtful
+        waiting |= {before for before in earlier if value(before).plies > plies}
+        plies += 1
+        due = {placement for placement in waiting if value(placement).plies == plies}
+        waiting -= due
+        quickest = Value("loss", plies - 1)
+        last = {
+            placement
+            for placement in due
+            if all(after in doubtful for after in successors(placement) if value(after) == quickest)
+        }
+        doubtful |= last
+
+    def holds(placement: Placement) -> bool:
+        known = {"draw" if a in doubtful else value(a).result for a in successors(placement)}
+        return "loss" in known or known == {"win"}
+
+    while settled := set(filter(holds, doubtful)):
+        doubtful -= settled
+    return doubtful
+
+
+def count_redrawn(probe: list[str], ranks: int) -> tuple[Counter[str], Counter[str]]:
+    """What the other scoring does to the totals of all placements, and of the symmetric ones."""
+
+    @cache
+    def value(placement: Placement) -> Value:
+        assert process.stdin and process.stdout
+        print(placement, file=process.stdin, flush=True)
+        return Value.parse(*process.stdout.readline().split("\t")[1:])
+
+    changes = (Counter[str](), Counter[str]())
+    with start([*probe, "--every-line"]) as process:
+        for placement in redrawn(value, ranks):
+            is_symmetric = placement.squares[::FILES] == placement.squares[FILES - 1 :: FILES]
+            for change in changes[: 1 + is_symmetric]:
+                change.update({value(placement).result: -1, "draw": 1})
+    return changes
+
+
+def show(label: str, counts: Counter[str]) -> None:
+    print(f"{label:32}", *(f"{counts[result]:>17,}" for result in RESULTS))
+
+
+def check(board: str, counts: dict[Value, int], probe: list[str] | None) -> dict[str, bool]:
+    """Prints the arithmetic, and gives each claim with whether it holds."""
+    published, ranks = PUBLISHED[board], int(board[0])
+    ours, theirs = Counter[str](), Counter(dict(zip(RESULTS, published.totals, strict=True)))
+
+    def add(label: str, change: Counter[str]) -> None:
+        show(label, change)
+        ours.update(change)
+
+    print(f"{board:32}", *(f"{result:>17}" for result in RESULTS))
+    add("Ours", Counter({r: sum(n for v, n in counts.items() if v.result == r) for r in RESULTS}))
+    add("Wins in 0", Counter(win=-counts[Value("win", 0)]))
+    if probe:
+        everywhere, among_symmetric = count_redrawn(probe, ranks)
+        add("A side with no move draws", everywhere)
+        if published.symmetric:
+            among_symmetric.update(tally(probe, symmetric(ranks)))
+            add("Symmetric placements again", among_symmetric)
+    show("Sum", ours)
+    theirs += theirs if published.symmetric else Counter()
+    show("Twice jh85's" if published.symmetric else "jh85's", theirs)
+    theirs.subtract(ours)
+    show("Left over", theirs)
+
+    claims = {
+        "The longest distance is his last pass": max(v.plies for v in counts) == published.last_pass
+    }
+    if probe:
+        return claims | {"The totals are equal": not any(theirs.values())}
+    return claims | {
+        f"{published.symmetric:,} are left over in all": theirs.total() == published.symmetric,
+        "No result has too many": min(theirs.values()) >= -MOST_REDRAWN,
+    }
+
+
+def main() -> None:
+    formatter = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=formatter)
+    parser.add_argument("board", choices=PUBLISHED)
+    parser.add_argument("counts", type=Path, help="what `dobutsu stats --tsv` printed")
+    parser.add_argument("--dir", help="the board's table under the normal rules")
+    parser.add_argument("--dobutsu", default="target/release/dobutsu")
+    args = parser.parse_args()
+    rows = (line.split("\t") for line in args.counts.read_text().splitlines())
+    counts = {Value.parse(result, plies): int(count) for result, plies, count in rows}
+    probe = [args.dobutsu, "probe", "-", "--dir", args.dir] if args.dir else None
+    claims = check(args.board, counts, probe)
+    for claim, holds in claims.items():
+        print(f"{claim}: {'yes' if holds else 'NO'}")
+    sys.exit(not all(claims.values()))
+
+
+if __name__ == "__main__":
+    main()
