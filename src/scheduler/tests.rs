@@ -35,7 +35,7 @@ impl<'a> Plies<'a> {
         run: &'a Run,
         layout: &'a Layout,
         budget: Budget,
-        wanted: impl Fn(usize) -> bool,
+        wanted: impl Fn(usize) -> bool + Sync,
     ) -> Plies<'a> {
         let mut scheduler =
             Scheduler::new(run, layout, Kernel::fastest(), budget, Direction::Backward).unwrap();
