@@ -2,8 +2,8 @@
 """Check a board's totals against those in dobutsushogi/README.md of jh85/smallgames.
 
 That solver counts otherwise in three ways. It leaves out our wins in 0. It scores a side with no
-move as drawn. On 7x3 and 8x3 it merges mirror images, so a symmetric placement counts for two of
-ours. Given a table, this script counts the last two effects, and the totals must be equal. Given
+move as drawn. Where it merges mirror images, twice its total counts each symmetric placement
+twice. Given a table, this script counts the last two effects, and the totals must be equal. Given
 only counts, it checks the bounds that are left.
 """
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::window::Window;
 use super::{Scheduler, Watch, add_tally};
 use crate::error::Result;
-use crate::kernel::{Direction, Reopen, Start, Written, largest_parcel, parcel_room};
+use crate::kernel::{Direction, Reopen, Start, largest_parcel, parcel_room};
 use crate::storage::{ChunkTally, Committers, File, Gathered, Gathering};
 use crate::storage::{
     History, OpenFileWriter, OpenFiles, Parcel, Sheet, Shelf, Squeezer, Writer, release_heap,
@@ -146,7 +146,7 @@ impl Scheduler<'_> {
         let squeezers: Vec<Mutex<Squeezer>> =
             (0..self.budget.threads).map(|_| Mutex::default()).collect();
         let reopen_one =
-            |((gathered, folded), out): (&(&Gathered, FoldedSlice), &mut [u8])| -> Result<(Written, Option<usize>, u32)> {
+            |((gathered, folded), out): (&(&Gathered, FoldedSlice), &mut [u8])| -> Result<_> {
                 let squeezer =
                     &squeezers[rayon::current_thread_index().unwrap_or(0) % squeezers.len()];
                 let mut squeezer = squeezer.lock().unwrap_or_else(PoisonError::into_inner);
@@ -157,7 +157,7 @@ impl Scheduler<'_> {
                     (Base::Nothing, Direction::Forward) => Start::Everything,
                     (Base::Chunks, _) => {
                         let open = folded.iter().map(|hand| hand.open_lanes(known.folded));
- hands = open.collect::<Result<Vec<_>>>()?;
+                        hands = open.collect::<Result<Vec<_>>>()?;
                         Start::Cells(&hands)
                     }
                     (Base::OpenFiles(_), _) => {
