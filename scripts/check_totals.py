@@ -17,7 +17,7 @@ from pathlib import Path
 from threading import Thread
 from typing import NamedTuple
 
-from plain_rules import FILES, Placement, predecessors, successors
+from plain_rules import Placement, Value, predecessors, successors
 from rare_placements import symmetric, without_a_move
 
 RESULTS = ("win", "loss", "draw")
@@ -39,15 +39,6 @@ PUBLISHED = {
     "7x3": Published((116_446_807_296, 36_919_973_915, 5_951_275_687), 285, 14_841_036),
     "8x3": Published((392_402_188_126, 134_888_767_156, 26_506_936_540), 320, 51_913_491),
 }
-
-
-class Value(NamedTuple):
-    result: str
-    plies: int
-
-    @staticmethod
-    def parse(result: str, plies: str) -> "Value":
-        return Value(result, 0 if result == "draw" else int(plies))
 
 
 def start(probe: list[str]) -> subprocess.Popen[str]:
@@ -106,7 +97,7 @@ def count_redrawn(probe: list[str], ranks: int) -> tuple[Counter[str], Counter[s
     changes = (Counter[str](), Counter[str]())
     with start([*probe, "--every-line"]) as process:
         for placement in redrawn(value, ranks):
-            is_symmetric = placement.squares[::FILES] == placement.squares[FILES - 1 :: FILES]
+            is_symmetric = placement == placement.mirrored()
             for change in changes[: 1 + is_symmetric]:
                 change.update({value(placement).result: -1, "draw": 1})
     return changes

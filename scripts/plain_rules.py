@@ -21,13 +21,37 @@ STEPS = {
 ALL_BUT_LIONS = Counter("CCEEGG")
 
 
+class Value(NamedTuple):
+    result: str
+    plies: int
+
+    @staticmethod
+    def parse(result: str, plies: str) -> "Value":
+        return Value(result, 0 if result == "draw" else int(plies))
+
+    def __str__(self) -> str:
+        return self.result if self.result == "draw" else f"{self.result} in {self.plies}"
+
+
 class Placement(NamedTuple):
     squares: str
     hands: str
 
+    @staticmethod
+    def parse(position: str) -> "Placement":
+        """From the side of whoever has the move."""
+        turn, *ranks, hands = position.split("/")
+        placement = Placement("".join(ranks), "".join(sorted(hands.strip(EMPTY))))
+        return placement if turn == "S" else placement.flipped()
+
     def __str__(self) -> str:
-        ranks = [self.squares[at : at + FILES] for at in range(0, len(self.squares), FILES)]
-        return "/".join(["S", *ranks, self.hands or EMPTY])
+        return "/".join(["S", *self.ranks(), self.hands or EMPTY])
+
+    def ranks(self) -> list[str]:
+        return [self.squares[at : at + FILES] for at in range(0, len(self.squares), FILES)]
+
+    def mirrored(self) -> "Placement":
+        return Placement("".join(rank[::-1] for rank in self.ranks()), self.hands)
 
     def flipped(self) -> "Placement":
         return Placement(self.squares[::-1].swapcase(), "".join(sorted(self.hands.swapcase())))
@@ -64,6 +88,34 @@ def successors(placement: Placement) -> Iterator[Placement]:
                     moved = "R" if piece == "C" and target < FILES else piece
                     taken = in_hand(squares[target].strip(EMPTY))
                     yield placement.changed({square: EMPTY, target: moved}, give=taken).flipped()
+
+
+def ended(placement: Placement) -> Value | None:
+    """The value that the rules give without a search, if any."""
+
+    def by_the_lions(placement: Placement) -> Value | None:
+        squares, ranks = placement.squares, placement.ranks()
+        if "L" in ranks[0]:
+            return Value("win", 0)
+        own = ((piece, square) for square, piece in enumerate(squares) if piece.isupper())
+        if any(squares.index("l") in targets(piece, square, len(ranks)) for piece, square in own):
+            return Value("win", 1)
+        return Value("loss", 0) if "l" in ranks[-1] else None
+
+    if value := by_the_lions(placement):
+        return value
+    has_safe_try = Value("loss", 0) in map(by_the_lions, successors(placement))
+    return Value("win", 1) if has_safe_try else None
+
+
+def derived(after: list[Value]) -> Value:
+    """The value of a placement that has not `ended`, from those of its successors."""
+    if losses := [value.plies for value in after if value.result == "loss"]:
+        return Value("win", 1 + min(losses))
+    if all(value.result == "win" for value in after):
+        # A side with no move loses in 2.
+        return Value("loss", 1 + max((value.plies for value in after), default=1))
+    return Value("draw", 0)
 
 
 def predecessors(placement: Placement) -> set[Placement]:
