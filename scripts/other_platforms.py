@@ -110,8 +110,12 @@ def run(command: list[str]) -> subprocess.CompletedProcess[str]:
 
 
 def output_of(command: list[str]) -> str:
+    """The caller must check that the output reports success, since Wine can lose the status."""
     done = run(command)
-    require(done.returncode == 0, f"{' '.join(command)}\n{done.stdout}{done.stderr}")
+    # Wine kills what is left of a process half a second after it ends, which a busy machine allows.
+    is_lost = command[0] == "wine" and done.returncode == -signal.SIGKILL
+    failure = f"{' '.join(command)} ended with status {done.returncode}"
+    require(done.returncode == 0 or is_lost, f"{failure}\n{done.stdout}{done.stderr}")
     return done.stdout
 
 
@@ -175,13 +179,16 @@ def solve_through_a_kill(program: list[str], kernel: str | None) -> str:
         resumed, used = summary["resumed_from_ply"] or 0, summary["kernel"]
         require(resumed >= durable_ply, f"ply {durable_ply} was durable, but it kept {resumed}")
         require(kernel in (None, used), f"it used the {used} kernel, not {kernel}")
-        digest = json.loads(output_of(verify))["digest"]
+        report = json.loads(output_of(verify))
+        require(report["ok"], f"the table fails its check: {report}")
+        digest = report["digest"]
         require(digest == DIGEST_3X3, f"the digest is {digest}, not {DIGEST_3X3}")
     return f"3x3 resumed from ply {resumed} with the {used} kernel, digest {digest}"
 
 
 def run_unit_tests(tests: list[str]) -> str:
     lines = output_of([*tests, *UNIT_TESTS]).splitlines()
+    require(any(line.startswith("test result: ok") for line in lines), "\n".join(lines))
     passed = [line for line in lines if line.endswith("... ok")]
     for module in UNIT_TESTS:
         require(any(module in line for line in passed), f"no test ran in {module}")
