@@ -86,6 +86,21 @@ def test_a_shift_jis_file_loads(visit, site):
     expect(page.locator("#headline")).to_have_text("Drawn by repetition")
 
 
+def test_a_key_works_as_soon_as_a_record_is_on_show(visit, site):
+    page = visit(site)
+    expect_position(page, START)
+    # No frame may pass first, because the next one takes the focus out of the closed dialog.
+    page.locator("#review-summary").evaluate(
+        """summary => {
+            const end = new KeyboardEvent("keydown", { key: "End", bubbles: true });
+            const pressEnd = () => document.activeElement.dispatchEvent(end);
+            new MutationObserver(pressEnd).observe(summary, { childList: true });
+        }"""
+    )
+    open_record(page, "lishogi-repetition-sjis.kif")
+    expect(page.locator("#headline")).to_have_text("Drawn by repetition")
+
+
 @on_both_back_ends
 def test_an_oversized_file_is_refused_with_the_limit(visit, site):
     page = visit(site)

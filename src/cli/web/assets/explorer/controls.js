@@ -92,7 +92,8 @@ function connectOpponentMenu(explorer) {
 
 function pressKey(explorer, event) {
   const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
-  if (isTaken || event.target.closest("dialog, select")) return;
+  // A dialog that has just closed keeps the focus until the next frame, but has no use for a key.
+  if (isTaken || event.target.closest("dialog[open], select:not(dialog *)")) return;
   if (event.key === "Escape") return explorer.select(null);
   const id = SHORTCUTS[event.key] ?? SHORTCUTS[event.key.toLowerCase()];
   if (!id || (explorer.isEditing && id !== "flip")) return;
