@@ -9,11 +9,9 @@ from pathlib import Path
 
 import pytest
 from file_host import hosting
-from harness import PROGRAM, answer
+from harness import PROGRAM, TIMEOUT_MS, answer
 from playwright.sync_api import expect, sync_playwright
 
-# Generous, for a busy machine. A passing test does not wait.
-TIMEOUT_MS = 30_000
 OUTAGES = ["ERR_CONNECTION_REFUSED", "ERR_EMPTY_RESPONSE", "status of 503"]
 QUIET_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 

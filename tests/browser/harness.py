@@ -12,6 +12,8 @@ from playwright.sync_api import expect
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("DOBUTSU_BIN", ROOT / "target/debug/dobutsu")).resolve()
 RECORDS = ROOT / "tests/data/records"
+# Generous, for a busy machine. A passing test does not wait.
+TIMEOUT_MS = 30_000
 START = "S/gle/-c-/-C-/ELG/-"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
 
@@ -92,12 +94,16 @@ def hold(page, pattern):
 def expect_in_sight(locator):
     """Waits until all of an element is on the screen, with nothing over it."""
     expect(locator).to_be_in_viewport(ratio=0.99)
-    is_on_top = """element => {
-        const { left, top, width, height } = element.getBoundingClientRect();
-        const at = (y) => document.elementFromPoint(left + width / 2, y);
-        return [top + 3, top + height - 3].every((y) => element.contains(at(y)));
+    comes_on_top = """async (element, timeout) => {
+        for (const end = Date.now() + timeout; Date.now() < end; ) {
+            const { left, top, width, height } = element.getBoundingClientRect();
+            const at = (y) => document.elementFromPoint(left + width / 2, y);
+            if ([top + 3, top + height - 3].every((y) => element.contains(at(y)))) return true;
+            await new Promise((resolve) => setTimeout(resolve, 100));
+        }
+        return false;
     }"""
-    assert locator.evaluate(is_on_top)
+    assert locator.evaluate(comes_on_top, TIMEOUT_MS)
 
 
 def expect_position(page, position):

@@ -69,6 +69,7 @@ def test_click_drag_drop_and_undo(visit, site):
 def test_the_url_holds_the_game(visit, site):
     page = visit(site)
     click(page, "b3", "b2")
+    expect_position(page, AFTER_CAPTURE)
     press(page, "Flip")
     expect(page).to_have_url(f"{site}?position={START}&flip=1&moves=b3b2")
     shared = visit(page.url)

@@ -119,7 +119,8 @@ def test_the_tabs_keep_the_game(page):
 
 def test_cancel_stops_a_slow_paste(page):
     hold(page, "**/page/review*")
-    paste(page, "2c2b")
+    with page.expect_request("**/page/review*"):
+        paste(page, "2c2b")
     expect(page.locator("#paste-wait")).to_be_visible()
     with page.expect_event("requestfailed", lambda sent: "/page/review" in sent.url):
         press(page, "Cancel")

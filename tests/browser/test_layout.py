@@ -38,9 +38,9 @@ def test_the_best_lines_card_stays_in_place(visit, site):
 
 def test_a_phone_shows_the_result_of_a_move_made_far_down_the_page(visit, site):
     page = visit(site, **PHONE)
+    expect(page.locator("#line button")).to_have_count(78)
     for control in ["#headline", "#back", "#save", "#play"]:
         expect_in_sight(page.locator(control))
-    expect(page.locator("#line button")).to_have_count(78)
     assert page.locator("#line").evaluate("line => line.scrollHeight <= line.clientHeight")
     page.locator("#line button").last.tap()
     expect(page.locator("#headline")).to_have_text("Gote has won")

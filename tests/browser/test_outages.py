@@ -53,7 +53,8 @@ def test_a_slow_review_shows_and_can_be_stopped(visit, site):
     page = visit(site)
     play(page, "b3b2")
     hold(page, "**/page/review-game*")
-    press(page, "Review")
+    with page.expect_request("**/page/review-game*"):
+        press(page, "Review")
     expect(page.locator("#working")).to_contain_text("Reviewing")
     with page.expect_event("requestfailed", lambda sent: "review" in sent.url):
         press(page, "Stop")
