@@ -134,6 +134,10 @@ impl Layout {
         self.lion_pairs.iter().flat_map(layers_of)
     }
 
+    pub fn cell_count(&self) -> u64 {
+        self.lion_pairs.len() as u64 * Hand::all().map(|hand| self.cells(hand)).sum::<u64>()
+    }
+
     pub fn slice_count(&self) -> usize {
         self.lion_pairs.len() * self.slices_per_pair()
     }

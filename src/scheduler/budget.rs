@@ -30,6 +30,10 @@ const LEAST_WAVE: usize = 384 * KIB;
 /// For each thread. The end of a wave leaves threads idle, which a longer one makes up for.
 const MOST_WAVE: usize = 4 * MIB;
 
+/// With less memory than this, nearly all the open positions spill whatever their share of it. The
+/// window then makes better use of that share, since every view that it cannot keep is read again.
+const SPILLING_BELOW_BYTES_PER_CELL: u64 = 4;
+
 /// A thread's buffers while it restores the open positions.
 const RESTORING_THREAD: usize = 1280 * KIB;
 /// More than a slice's bundles take at four bits a value.
@@ -70,9 +74,7 @@ impl Budget {
 
     /// A budget at which a ply builds each view only about once.
     pub fn comfortable(layout: &Layout) -> u64 {
-        let pair: usize = (0..=MAX_PIECES).map(|pieces| full_view(layout, pieces)).sum();
-        let window = pair.saturating_mul(9).min(group_window(layout));
-        (Budget::least(layout) + 2 * window as u64).next_power_of_two()
+        (Budget::least(layout) + 2 * neighbours_window(layout) as u64).next_power_of_two()
     }
 
     /// What a job needs that keeps `extra` bytes beside these buffers.
@@ -95,9 +97,11 @@ impl Budget {
         let wave = (LEAST_WAVE + beyond_least / 40).min(MOST_WAVE.saturating_mul(threads));
         let state = sweeping - pipeline(wave);
         let groups = (state / 5 * 3 / group_window(layout)).clamp(1, threads);
-        let window = (state / 5 * 3)
-            .min(groups.saturating_mul(group_window(layout)))
-            .max(least_window(layout));
+        let mut window = (state / 5 * 3).min(groups.saturating_mul(group_window(layout)));
+        if (state as u64) < SPILLING_BELOW_BYTES_PER_CELL * layout.cell_count() {
+            window = window.max(neighbours_window(layout).min(state / 16 * 15));
+        }
+        let window = window.max(least_window(layout));
         let all_parcels = layout.slice_count().saturating_mul(largest_parcel());
         let frontier = ((state - window) / 10).min(all_parcels);
         let open = (state - window - 2 * frontier).min(all_parcels);
@@ -201,6 +205,12 @@ fn largest_view(layout: &Layout) -> usize {
 
 fn least_window(layout: &Layout) -> usize {
     largest_view(layout).max(3 * LEAST_HISTORY_BATCH)
+}
+
+/// Holds the views that one lion pair reads: its own, and those a step of the mover's lion away.
+fn neighbours_window(layout: &Layout) -> usize {
+    let pair: usize = (0..=MAX_PIECES).map(|pieces| full_view(layout, pieces)).sum();
+    pair.saturating_mul(9).min(group_window(layout))
 }
 
 /// Holds every view for one square of the waiting lion.

@@ -146,6 +146,18 @@ fn every_budget_from_the_least_up_is_shared_out_within_itself() {
     }
 }
 
+#[test]
+fn the_window_takes_the_share_of_open_positions_that_spill_anyway() {
+    let shares = |board: &str, memory| {
+        budget(&Layout::stored(board.parse::<Board>().unwrap()), memory, 2).unwrap()
+    };
+    let spilling = shares("8x3", 1536 << 20);
+    assert!(spilling.window > 1200 << 20, "{spilling:?}");
+    // The open positions of 5x3 end at 109 MB, so much of them can stay in memory.
+    let keeping = shares("5x3", 256 << 20);
+    assert!(keeping.open > 60 << 20, "{keeping:?}");
+}
+
 fn is_lost_in_2(position: &Position) -> bool {
     let loses = |mv| position.play(mv).unwrap().immediate_value() == Some(Value::Win(1));
     position.immediate_value().is_none() && position.moves().into_iter().all(loses)

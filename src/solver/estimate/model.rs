@@ -2,7 +2,7 @@
 
 use super::Sizes;
 use super::share::expected_plies;
-use crate::index::{Hand, Layout};
+use crate::index::Layout;
 use crate::kernel::Kernel;
 use crate::scheduler::Budget;
 
@@ -71,10 +71,8 @@ impl Model<'_> {
     pub(crate) fn cost(&self, disk: u64) -> Cost {
         let (sizes, plies) = (self.sizes, expected_plies(self.layout));
         let (history, odd_plies) = (self.history(), (1..=plies).step_by(2));
-        let cells = self.layout.lion_pairs().len() as u64
-            * Hand::all().map(|hand| self.layout.cells(hand)).sum::<u64>();
         let mut work = SECONDS_PER_POSITION * sizes.undecided
-            + SECONDS_PER_CELL_AND_PLY * cells as f64 * f64::from(plies);
+            + SECONDS_PER_CELL_AND_PLY * self.layout.cell_count() as f64 * f64::from(plies);
         // What is on the disk is written on each odd ply, and read three or four times in two plies.
         let (written, read) = if self.keeps_table {
             let (folds, folded) = self.early_folds(disk);
