@@ -9,7 +9,9 @@ use crate::index::Layout;
 use crate::kernel::{Direction, Unpack};
 use crate::limits::with_threads;
 use crate::scheduler::Scheduler;
-use crate::solver::{Event, Model, OpenStore, Phase, Reporter, Session, Settings, Setup, Sizes};
+use crate::solver::{
+    Event, Model, OpenStore, Pace, Phase, Reporter, Session, Settings, Setup, Sizes,
+};
 use crate::solver::{Solver, State, within};
 use crate::storage::file_system::is_forbidden;
 use crate::storage::{Job, Run};
@@ -95,7 +97,7 @@ impl Solver {
             checkpoint_every: self.checkpoint_every,
             has_format_1_work: false,
         };
-        let session = Session::new(setup, reporter.reborrow())?;
+        let session = Session::new(setup, Pace::of_forward_pass(layout), reporter.reborrow())?;
         with_threads(budget.threads, || {
             let ending = &|session: &mut Session, _: &State, open: Scheduler| {
                 write_set(session, table, open)

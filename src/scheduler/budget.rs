@@ -124,6 +124,11 @@ impl Budget {
         }
     }
 
+    /// The share of one lion pair's views that the window has no room for.
+    pub fn window_shortfall(&self, layout: &Layout) -> f64 {
+        (1.0 - self.window as f64 / neighbours_window(layout) as f64).max(0.0)
+    }
+
     /// For the plies after a fold. The allocator keeps some of what its threads used, and the window
     /// can give that up without a change in the disk that the run takes.
     pub fn after_fold(self, layout: &Layout) -> Budget {

@@ -28,7 +28,7 @@ mod tries;
 mod tests;
 
 pub(crate) use budgets::within;
-pub(crate) use estimate::{Model, Sizes};
+pub(crate) use estimate::{Model, Pace, Sizes};
 pub(crate) use folded::Folded;
 pub(crate) use held::{Unfinished, held_variant};
 pub use held::{board_in, rules_in};

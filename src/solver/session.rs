@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::clock::Clock;
-use super::estimate::share_done;
+use super::estimate::Pace;
 use super::folded::Folded;
 use super::setup::{Setup, State};
 use super::{Event, Phase, Progress, Reporter, Snapshot};
@@ -19,6 +19,7 @@ pub(crate) struct Session<'a> {
     pub setup: Setup<'a>,
     pub reporter: Reporter<'a>,
     pub(super) snapshot: Snapshot,
+    pace: Pace,
     clock: Clock,
     /// The time that earlier runs spent.
     pub(super) earlier: Duration,
@@ -26,7 +27,7 @@ pub(crate) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(setup: Setup<'a>, mut reporter: Reporter<'a>) -> Result<Session<'a>> {
+    pub fn new(setup: Setup<'a>, pace: Pace, mut reporter: Reporter<'a>) -> Result<Session<'a>> {
         let Setup { run, layout, .. } = setup;
         // A power cut may tear the progress file, but only damage can spoil the checkpoint.
         if let Err(error) = sealed::read::<Snapshot>(&run.dir.disk, &run.checkpoint()) {
@@ -45,6 +46,7 @@ impl<'a> Session<'a> {
                 disk_budget: setup.space().budget(),
                 ..snapshot
             },
+            pace,
             clock: Clock::start()?,
             last_checkpoint: Instant::now(),
         })
@@ -149,10 +151,9 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn note(&mut self, phase: Phase, share: f64) {
-        let Setup { layout, direction, .. } = self.setup;
         let share = if phase == Phase::Folding { 0.0 } else { share };
         self.snapshot.phase = phase;
-        self.snapshot.share_done = share_done(layout, direction, phase, self.ledger(), share);
+        self.snapshot.share_done = self.pace.share_done(phase, self.ledger().ply(), share);
         self.snapshot.microseconds = (self.earlier + self.clock.elapsed()).as_micros() as u64;
     }
 

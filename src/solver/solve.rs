@@ -6,6 +6,7 @@ use super::approve::Approved;
 use super::budgets::within;
 use super::chunk_store::ChunkStore;
 use super::clear::{clear, clear_up};
+use super::estimate::Model;
 use super::open_store::OpenStore;
 use super::questions::take_notes;
 use super::repair::{Health, mend_table};
@@ -94,8 +95,11 @@ impl Solver {
             checkpoint_every: self.checkpoint_every,
             has_format_1_work: settings.has_format_1_work,
         };
-        let (session, mut table) =
-            (Session::new(setup, reporter.reborrow())?, ChunkStore { setup, sizes, folds: 0 });
+        let keeps_table = settings.asked.is_none();
+        let model = Model { layout, sizes, budget, kernel: self.kernel, keeps_table };
+        let pace = model.cost(setup.space().budget()).pace;
+        let session = Session::new(setup, pace, reporter.reborrow())?;
+        let mut table = ChunkStore { setup, sizes, folds: 0 };
         let resumed_from = with_threads(budget.threads, || match settings.asked.as_deref() {
             None => session.drive(&mut table),
             asked => session.drive(&mut OpenStore { setup, sizes, asked, ending: &write_outcome }),

@@ -2,9 +2,12 @@
 //! to fold, and never a result.
 
 mod model;
-mod share;
+mod pace;
 mod sizes;
 
+#[cfg(test)]
+mod tests;
+
 pub(crate) use self::model::Model;
-pub(super) use self::share::share_done;
+pub(crate) use self::pace::Pace;
 pub(crate) use self::sizes::Sizes;

@@ -1,7 +1,7 @@
 //! The disk and the time that a solve takes.
 
-use super::Sizes;
-use super::share::expected_plies;
+use super::pace::Course;
+use super::{Pace, Sizes};
 use crate::index::Layout;
 use crate::kernel::Kernel;
 use crate::scheduler::Budget;
@@ -9,10 +9,15 @@ use crate::scheduler::Budget;
 /// The plies in which the open set's excess over its last size falls to a third.
 const THINNING_PLIES: f64 = 30.0;
 
-// One thread's time with the fastest kernel.
-const SECONDS_PER_POSITION: f64 = 45e-9;
-const SECONDS_PER_CELL_AND_PLY: f64 = 12e-9;
-const FOLD_SECONDS_PER_POSITION: f64 = 7e-9;
+// One thread's time with the fastest kernel. A position costs more on a taller board, where it has
+// more moves and they lead further through the memory.
+const SECONDS_PER_POSITION_AND_SQUARE: f64 = 3.2e-9;
+const SECONDS_PER_CELL_AND_PLY: f64 = 9e-9;
+const CODING_SECONDS_PER_POSITION: f64 = 4e-9;
+const REFILING_SECONDS_PER_BYTE: f64 = 1e-9;
+
+/// What a window with no room would add to [`Model::readings`].
+const MOST_REREADINGS: f64 = 3.0;
 
 const WRITE_BYTES_PER_SECOND: f64 = 0.65e9;
 const READ_BYTES_PER_SECOND: f64 = 1.5e9;
@@ -31,6 +36,7 @@ pub(crate) struct Cost {
     pub peak_disk: u64,
     pub written: u64,
     pub seconds: f64,
+    pub pace: Pace,
 }
 
 impl Model<'_> {
@@ -69,38 +75,53 @@ impl Model<'_> {
     }
 
     pub(crate) fn cost(&self, disk: u64) -> Cost {
-        let (sizes, plies) = (self.sizes, expected_plies(self.layout));
-        let (history, odd_plies) = (self.history(), (1..=plies).step_by(2));
-        let mut work = SECONDS_PER_POSITION * sizes.undecided
-            + SECONDS_PER_CELL_AND_PLY * self.layout.cell_count() as f64 * f64::from(plies);
-        // What is on the disk is written on each odd ply, and read three or four times in two plies.
-        let (written, read) = if self.keeps_table {
+        let (sizes, course) = (self.sizes, Course::of_solve(self.layout));
+        let (history, odd_plies) = (self.history(), (1..=course.plies).step_by(2));
+        let squares = self.layout.board().square_count() as f64;
+        let mut finding = SECONDS_PER_POSITION_AND_SQUARE * squares * sizes.undecided;
+        let mut floor =
+            SECONDS_PER_CELL_AND_PLY * self.layout.cell_count() as f64 * f64::from(course.plies);
+        let (writing, written, read);
+        if self.keeps_table {
             let (folds, folded) = self.early_folds(disk);
             let spilled: f64 = odd_plies.map(|ply| self.spilled(ply)).sum();
-            work += folds * FOLD_SECONDS_PER_POSITION * sizes.undecided;
-            (
-                history + sizes.table() as f64 + folded + spilled,
-                history + 4.0 * folded + 3.0 * spilled,
-            )
+            // An early fold's files are coded, decoded to go on, and decoded for the next fold.
+            writing = CODING_SECONDS_PER_POSITION * sizes.undecided;
+            finding += 3.0 * folds * writing;
+            written = history + sizes.table() as f64 + folded + spilled;
+            read = history + 4.0 * folded + self.readings() * (history + spilled);
         } else {
             let stored: f64 =
                 odd_plies.filter(|&ply| self.spilled(ply) > 0.0).map(|ply| self.open(ply)).sum();
-            work *= if disk < self.comfortable_disk() { 1.15 } else { 1.0 };
-            (history + stored, 2.0 * history + 4.0 * stored)
-        };
+            // Squeezing the open files is dear while they are large.
+            finding *= if disk < self.comfortable_disk() { 1.15 } else { 1.0 };
+            floor += REFILING_SECONDS_PER_BYTE * stored;
+            (writing, written) = (0.0, history + stored);
+            read = (1.0 + self.readings()) * written;
+        }
         let slowness = match self.kernel {
             Kernel::Avx512 => 1.0,
             Kernel::Avx2 => 1.3,
             _ => 3.0,
         };
-        let computing = slowness * work / (self.budget.threads as f64).powf(0.8);
+        let [finding, floor, writing] = [finding, floor, writing]
+            .map(|work| slowness * work / (self.budget.threads as f64).powf(0.8));
+        let computing = finding + floor + writing;
         let waiting = written / WRITE_BYTES_PER_SECOND + read / READ_BYTES_PER_SECOND;
+        // Reading and writing overlap with computing, but not perfectly.
+        let seconds = computing.max(waiting) + 0.25 * computing.min(waiting);
         Cost {
             peak_disk: self.comfortable_disk().min(disk),
             written: written as u64,
-            // Reading and writing overlap with computing, but not perfectly.
-            seconds: computing.max(waiting) + 0.25 * computing.min(waiting),
+            seconds,
+            pace: Pace { course, finding, floor: floor + seconds - computing, writing },
         }
+    }
+
+    /// How often what is on the disk is read in two plies. A view that the window cannot keep is
+    /// read again.
+    fn readings(&self) -> f64 {
+        3.0 + MOST_REREADINGS * self.budget.window_shortfall(self.layout)
     }
 
     /// How many folds come before the last, and the bytes that they write.
@@ -122,12 +143,12 @@ impl Model<'_> {
     }
 
     fn history(&self) -> f64 {
-        let overhead = self.sizes.ply_overhead * u64::from(expected_plies(self.layout));
+        let overhead = self.sizes.ply_overhead * u64::from(Course::of_solve(self.layout).plies);
         self.sizes.traits.history * self.sizes.undecided + overhead as f64
     }
 
     fn open(&self, ply: u16) -> f64 {
-        let last = self.sizes.traits.last_open;
+        let last = self.sizes.last_open;
         self.sizes.first_open as f64
             * (last + (1.0 - last) * (-f64::from(ply) / THINNING_PLIES).exp())
     }

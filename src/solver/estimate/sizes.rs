@@ -16,7 +16,7 @@ pub(super) struct Traits {
     /// What values take in their contexts, against what they would take without.
     in_context: f64,
     /// Shares of the first open set's size.
-    pub last_open: f64,
+    last_open: f64,
     two_plies: f64,
     pub squeezed: f64,
 }
@@ -49,9 +49,13 @@ const FORWARD: Traits = Traits {
     squeezed: 0.6,
 };
 
-/// The normal game's chunk files, in bytes for each undecided position, from 3x3 on. Distances
-/// spread as the board grows; the last two are guesses.
-const TABLE_BYTES: [f64; 6] = [0.32, 0.405, 0.45, 0.44, 0.47, 0.5];
+/// The normal game's chunk files, in bytes for each undecided position, from 3x3 on. The last
+/// is a guess.
+const TABLE_BYTES: [f64; 6] = [0.32, 0.405, 0.45, 0.44, 0.43, 0.44];
+
+/// Draws are more common on the tallest boards, and stay open to the end. This is the least
+/// [`Traits::last_open`] of 7x3, and a guess for 8x3.
+const LAST_OPEN: [f64; 6] = [0.0, 0.0, 0.0, 0.0, 0.46, 0.5];
 
 /// A bundle's entry in the index, and its strands' lengths and states.
 const BUNDLE_OVERHEAD: u64 = 64;
@@ -79,6 +83,8 @@ pub(crate) struct Sizes {
     pub(super) ply_overhead: u64,
     /// The open positions before any ply.
     pub first_open: u64,
+    /// The share of that which is left after the last ply.
+    pub(super) last_open: f64,
     /// The largest two plies in a row.
     pub two_plies: u64,
     /// What a spill takes beyond its content while it is replaced.
@@ -108,6 +114,7 @@ impl Sizes {
         let bundles: u64 =
             layout.chunks().map(|chunk| u64::from(bundle_count(layout, chunk.hand))).sum();
         let code = if layout.board().ranks() == 3 { CODE_BYTES / 4 } else { CODE_BYTES };
+        let board = usize::from(layout.board().ranks()) - 3;
         let ply_overhead = History::overhead(layout) + unit;
         Sizes {
             traits,
@@ -118,13 +125,12 @@ impl Sizes {
             ],
             largest_pair: largest(&mut by_chunk.chunks(Hand::COUNT).map(|pair| pair.iter().sum())),
             largest_chunk: largest(&mut by_chunk.iter().copied()),
-            table_values: (traits.table
-                * TABLE_BYTES[usize::from(layout.board().ranks()) - 3]
-                * undecided) as u64,
+            table_values: (traits.table * TABLE_BYTES[board] * undecided) as u64,
             table_overhead: BUNDLE_OVERHEAD * bundles + chunks * (code + unit * 3 / 4),
             open_overhead: OpenFiles::overhead(layout) + pairs_stored * unit,
             ply_overhead,
             first_open: first_open as u64,
+            last_open: traits.last_open.max(LAST_OPEN[board]),
             two_plies: (traits.two_plies * first_open) as u64 + 2 * ply_overhead,
             spill_overlap: 2 * Shelf::part_size(layout.slice_count())
                 + (first_open / pairs_stored as f64) as u64,
