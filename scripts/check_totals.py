@@ -21,7 +21,7 @@ from plain_rules import Placement, Value, predecessors, successors
 from rare_placements import symmetric, without_a_move
 
 RESULTS = ("win", "loss", "draw")
-# Without a table, this many placements may differ for a side with no move. On 6x3, 58 do.
+# Without a table, this many placements may differ for a side with no move. On 7x3, 98 do.
 MOST_REDRAWN = 1000
 
 
