@@ -192,6 +192,12 @@ impl Neighbourhood {
         &self.sources
     }
 
+    /// The sources in which the lion has stayed, and those in which it has stepped.
+    pub fn sources_by_lion(&self) -> (&[Source], &[Source]) {
+        let first_step = self.lion_steps.first().map_or(SOURCE_LIMIT, |frame| frame.slot);
+        self.sources.split_at(self.sources.partition_point(|source| source.slot < first_step))
+    }
+
     #[inline(always)]
     pub(super) fn transitions(&self) -> &Transitions {
         &self.transitions

@@ -25,7 +25,7 @@ mod view;
 pub(crate) mod tests;
 
 pub(crate) use build_view::BuildView;
-pub(crate) use edges::{Direction, Neighbourhood};
+pub(crate) use edges::{Direction, Neighbourhood, Source};
 pub(crate) use history::{Reopen, Start};
 pub(crate) use parcel::{Written, largest_parcel, packed_length, parcel_room};
 pub(crate) use seed::{Seed, Unpack};

@@ -1,10 +1,11 @@
-//! Cuts a ply into loads whose views fit the window.
+//! Which views each layer of a ply reads, and in which form.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::Shelves;
+use super::planner::{Planner, Wants};
 use crate::index::{Layer, Layout, Orders, Symmetry};
-use crate::kernel::{Form, Neighbourhood, ViewShape};
+use crate::kernel::{Form, Neighbourhood, Source, ViewShape};
 
 /// When the frontier has more than one cell for so many open ones, checking every open position
 /// for a loss is cheaper than first finding the frontier's predecessors.
@@ -58,7 +59,7 @@ pub(super) struct Need {
 pub(super) struct Pass {
     /// An index into the scheduler's layers.
     pub layer: usize,
-    pub needs: Vec<Need>,
+    pub needs: Box<[Need]>,
     pub reads_frontier: bool,
     pub is_first: bool,
     pub is_last: bool,
@@ -73,13 +74,12 @@ impl Pass {
 
 #[derive(Default)]
 pub(super) struct Load {
-    /// Each view that the passes need, once.
-    pub views: Vec<Need>,
+    /// What the window holds: each view that the passes need, and those kept for later ones.
+    pub views: Box<[Need]>,
     pub passes: Vec<Pass>,
 }
 
-/// The loads of a ply, for a window of `capacity` cells. Layers keep their order, so the history
-/// is the same for every budget.
+/// The loads of a ply, for a window of `capacity` cells.
 pub(super) fn plan(
     layout: &Layout,
     layers: &[(Layer, Neighbourhood)],
@@ -115,45 +115,39 @@ pub(super) fn plan(
         .collect();
     let narrows = narrows(shelves);
 
-    let mut groups = 0;
-    let mut loads = Loads { capacity, ..Loads::default() };
-    for (index, (_, neighbourhood)) in layers.iter().enumerate() {
-        let needs = |role: Role| -> Vec<Need> {
-            let all = neighbourhood.sources().iter().map(|source| Need {
+    let wants = |(index, (_, neighbourhood)): (usize, &(Layer, Neighbourhood))| {
+        let needs = |role: Role, sources: &[Source]| -> Vec<Need> {
+            let all = sources.iter().map(|source| Need {
                 key: ViewKey { role, layer: source.layer, symmetry: source.symmetry },
                 shape: shapes[&source.layer][role as usize],
                 slot: source.slot,
             });
             all.filter(|need| need.shape.cells > 0).collect()
         };
-        let mut wanted = needs(Role::Frontier);
-        let reads_frontier = goal != Goal::Losses || (narrows && room(&wanted) <= capacity);
+        let (mut first, mut later) = (needs(Role::Frontier, neighbourhood.sources()), Vec::new());
+        let reads_frontier = goal != Goal::Losses || (narrows && room(&first) <= capacity);
         if !reads_frontier {
-            wanted.clear();
+            first.clear();
         }
-        if goal == Goal::Losses && !(reads_frontier && wanted.is_empty()) {
-            wanted.extend(needs(Role::Open));
+        if goal == Goal::Losses && !(reads_frontier && first.is_empty()) {
+            // The other pieces have most of the escapes, so few candidates wait for the lion's.
+            let (lion_stays, lion_steps) = neighbourhood.sources_by_lion();
+            first.extend(needs(Role::Open, lion_stays));
+            later = needs(Role::Open, lion_steps);
         }
-        let passes =
-            crate::storage::batches(wanted.len(), capacity, |need| wanted[need].shape.room());
-        let count = passes.len().max(1);
-        for pass in 0..count {
-            loads.add(Pass {
-                layer: index,
-                needs: passes.get(pass).map_or(Vec::new(), |needs| wanted[needs.clone()].to_vec()),
-                reads_frontier: reads_frontier && (goal != Goal::Losses || pass == 0),
-                is_first: pass == 0,
-                is_last: pass + 1 == count,
-            });
-        }
-        // Layers with different waiting lions share no source. Ending the load here spares moving
-        // views around within the window.
-        if layers.get(index + 1).is_some_and(|(_, next)| next.waiter() != neighbourhood.waiter()) {
-            groups += 1;
-            loads.is_open &= groups % groups_per_load != 0;
+        Wants { layer: index, first, later, reads_frontier }
+    };
+    let mut planner = Planner::new(goal, capacity);
+    let mut all = layers.iter().enumerate().map(wants);
+    // Layers with different waiting lions share no source.
+    for (number, group) in layers.chunk_by(|(_, a), (_, b)| a.waiter() == b.waiter()).enumerate() {
+        planner.add_group(all.by_ref().take(group.len()).collect());
+        // Ending the load here spares moving views around within the window.
+        if (number + 1) % groups_per_load == 0 {
+            planner.empty_window();
         }
     }
-    loads.list
+    planner.finish()
 }
 
 /// Whether a search for losses starts from the frontier. Without one, as in ply 2, it must check
@@ -168,36 +162,6 @@ fn is_frontier_below(shelves: &Shelves, open_cells: u64) -> bool {
     (1..most).contains(&shelves.frontier.total_cells())
 }
 
-fn room<'a>(needs: impl IntoIterator<Item = &'a Need>) -> usize {
+pub(super) fn room<'a>(needs: impl IntoIterator<Item = &'a Need>) -> usize {
     needs.into_iter().map(|need| need.shape.room()).sum()
-}
-
-/// Adds each pass to the last load for as long as that fits.
-#[derive(Default)]
-struct Loads {
-    list: Vec<Load>,
-    capacity: usize,
-    /// The last load's views, and the room they take.
-    keys: HashSet<ViewKey>,
-    used: usize,
-    is_open: bool,
-}
-
-impl Loads {
-    fn add(&mut self, pass: Pass) {
-        let extra = room(pass.needs.iter().filter(|need| !self.keys.contains(&need.key)));
-        if !self.is_open || self.used + extra > self.capacity {
-            self.list.push(Load::default());
-            self.keys.clear();
-            self.used = 0;
-        }
-        // The next pass over a layer reads what this one writes, so must wait for another load.
-        self.is_open = pass.is_last;
-        let last = self.list.len() - 1;
-        for need in pass.needs.iter().filter(|need| self.keys.insert(need.key)) {
-            self.list[last].views.push(*need);
-            self.used += need.shape.room();
-        }
-        self.list[last].passes.push(pass);
-    }
 }

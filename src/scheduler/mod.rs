@@ -7,6 +7,7 @@ mod budget;
 mod filling;
 mod forward;
 mod loads;
+mod planner;
 mod restore;
 mod tsume;
 mod waves;
@@ -54,7 +55,7 @@ struct Shelves {
     frontier: Shelf,
     /// What this ply has found.
     found: Shelf,
-    /// What the passes so far have found in the layer in work.
+    /// What the passes so far have found in the layers that are begun.
     carried: Shelf,
 }
 
@@ -144,6 +145,7 @@ impl<'a> Scheduler<'a> {
         self.shelves.found.reset(vec![history.file().clone()])?;
         self.window.clear();
         let rewrites_open = goal != Goal::Losses && !self.reads_open_files();
+        let mut furthest = 0.0;
         let ply = Ply {
             goal,
             rewrites_open,
@@ -157,7 +159,11 @@ impl<'a> Scheduler<'a> {
             writer: &mut self.writer,
             history,
             tallies: vec![ChunkTally::default(); self.layout.chunk_count()],
-            watch: &mut |share| watch(share),
+            // A load goes back to layers that earlier ones began.
+            watch: &mut |share| {
+                furthest = share.max(furthest);
+                watch(furthest)
+            },
         };
         let tallies = ply.run(&loads, &mut self.reader)?;
         if rewrites_open {

@@ -38,9 +38,8 @@ pub(crate) struct Known<'a> {
 struct Reopened<'a> {
     slice: usize,
     parcel: &'a [u8],
-    cells: u32,
-    /// The parcel or a squeezed form of it, with its checksum, if it is to be stored.
-    stored: (&'a [u8], u32),
+    /// The parcel, or a squeezed form of it.
+    stored: Parcel<'a>,
 }
 
 /// How little room the disk has for the open files.
@@ -51,13 +50,6 @@ pub(crate) enum Room {
     Tight,
     /// Each is also committed before the next is begun, so that only one lies beside its old self.
     Least,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Storing {
-    No,
-    Plain,
-    Squeezed,
 }
 
 impl Scheduler<'_> {
@@ -73,8 +65,8 @@ impl Scheduler<'_> {
         watch: &mut Watch,
     ) -> Result<Vec<ChunkTally>> {
         self.shelves.open.reset(Vec::new())?;
-        let tallies = self.reopen(known, wanted, Storing::No, watch, |shelf, writer, open| {
-            shelf.put(writer, open.slice, Parcel::new(open.parcel, open.cells))
+        let tallies = self.reopen(known, wanted, Room::Ample, watch, |shelf, writer, open| {
+            shelf.put(writer, open.slice, open.stored)
         })?;
         self.shelves.open.end_round(&mut self.writer).map(|()| tallies)
     }
@@ -91,24 +83,21 @@ impl Scheduler<'_> {
         let (run, layout) = (self.run, self.layout);
         let files = OpenFiles { run, layout };
         self.shelves.open.reset(files.files())?;
-        let storing = if room == Room::Ample { Storing::Plain } else { Storing::Squeezed };
         std::thread::scope(|scope| {
             let committers = Committers::start(scope, OPEN_FILES_SYNCING, File::commit)?;
             let mut current: Option<OpenFileWriter> = None;
             let tallies = self.reopen(
                 known,
                 |_| true,
-                storing,
+                room,
                 watch,
-                |shelf, _, open| {
+                |shelf, writer, open| {
                     let stage = || files.stage(open.slice / layout.slices_per_pair(), ply);
                     let mut file = current.take().map_or_else(stage, Ok)?;
-                    let (stored, checksum) = open.stored;
-                    let entry =
-                        file.append(stored, checksum, open.parcel.len() as u32, open.cells)?;
+                    let entry = file.append(writer, open.stored, open.parcel.len())?;
                     shelf.put_stored(open.slice, Some(open.parcel), entry);
                     if file.is_full() {
-                        let file = file.finish()?;
+                        let file = file.finish(writer)?;
                         return if room == Room::Least {
                             file.commit()
                         } else {
@@ -127,7 +116,7 @@ impl Scheduler<'_> {
         &mut self,
         known: Known,
         wanted: impl Fn(usize) -> bool + Sync,
-        storing: Storing,
+        disk: Room,
         watch: &mut Watch,
         mut keep: impl FnMut(&mut Shelf, &mut Writer, Reopened) -> Result<()>,
     ) -> Result<Vec<ChunkTally>> {
@@ -136,7 +125,8 @@ impl Scheduler<'_> {
         // The buffers for gathering borrow the window's room.
         self.window = Window::default();
         let room = parcel_room(largest_parcel());
-        let each = if storing == Storing::Squeezed { 2 * room } else { room };
+        let squeezes = disk != Room::Ample;
+        let each = if squeezes { 2 * room } else { room };
         let gathering = Gathering {
             slices: layout.slice_count(),
             history: known.history.after(known.folded),
@@ -145,57 +135,45 @@ impl Scheduler<'_> {
         };
         let squeezers: Vec<Mutex<Squeezer>> =
             (0..self.budget.threads).map(|_| Mutex::default()).collect();
-        let reopen_one =
-            |((gathered, folded), out): (&(&Gathered, FoldedSlice), &mut [u8])| -> Result<_> {
-                let squeezer =
-                    &squeezers[rayon::current_thread_index().unwrap_or(0) % squeezers.len()];
-                let mut squeezer = squeezer.lock().unwrap_or_else(PoisonError::into_inner);
-                let (slice, (out, spare)) = (layout.slice(gathered.slice), out.split_at_mut(room));
-                let (parcel, hands);
-                let start = match (known.base, direction) {
-                    (Base::Nothing, Direction::Backward) => Start::Undecided,
-                    (Base::Nothing, Direction::Forward) => Start::Everything,
-                    (Base::Chunks, _) => {
-                        let open = folded.iter().map(|hand| hand.open_lanes(known.folded));
-                        hands = open.collect::<Result<Vec<_>>>()?;
-                        Start::Cells(&hands)
-                    }
-                    (Base::OpenFiles(_), _) => {
-                        parcel = gathered.open()?.unwrap_or_default();
-                        Start::Parcel(&parcel)
-                    }
-                };
-                let written = kernel.run(Reopen { slice, start, history: &gathered.history, out });
-                let parcel = &out[..written.length];
-                let squeezed = (storing == Storing::Squeezed)
-                    .then(|| squeezer.squeeze(parcel, spare))
-                    .flatten();
-                let stored = squeezed.map_or(parcel, |length| &spare[..length]);
-                Ok((
-                    written,
-                    squeezed,
-                    if storing == Storing::No { 0 } else { crc32fast::hash(stored) },
-                ))
+        let squeeze = |parcel: &[u8], out: &mut [u8]| {
+            let squeezer = &squeezers[rayon::current_thread_index().unwrap_or(0) % squeezers.len()];
+            squeezer.lock().unwrap_or_else(PoisonError::into_inner).squeeze(parcel, out)
+        };
+        let reopen_one = |gathered: &Gathered, folded: &FoldedSlice, out: &mut [u8]| -> Result<_> {
+            let (parcel, hands);
+            let start = match (known.base, direction) {
+                (Base::Nothing, Direction::Backward) => Start::Undecided,
+                (Base::Nothing, Direction::Forward) => Start::Everything,
+                (Base::Chunks, _) => {
+                    let open = folded.iter().map(|hand| hand.open_lanes(known.folded));
+                    hands = open.collect::<Result<Vec<_>>>()?;
+                    Start::Cells(&hands)
+                }
+                (Base::OpenFiles(_), _) => {
+                    parcel = gathered.open()?.unwrap_or_default();
+                    Start::Parcel(&parcel)
+                }
             };
+            let slice = layout.slice(gathered.slice);
+            Ok(kernel.run(Reopen { slice, start, history: &gathered.history, out }))
+        };
 
         let mut tallies = vec![ChunkTally::default(); layout.chunk_count()];
         let ply = if matches!(known.base, Base::Chunks) { known.folded } else { 0 };
         FoldedChunks { dir, layout, ply }.beside(gathering, wanted, |batch| {
-            let outs = self.output.par_chunks_mut(each);
-            let results: Vec<_> = batch
-                .par_iter()
-                .zip(outs)
-                .with_max_len(1)
-                .map(reopen_one)
-                .collect::<Result<_>>()?;
-            for (((gathered, _), (written, squeezed, checksum)), out) in
-                batch.iter().zip(results).zip(self.output.chunks(each))
-            {
-                let (slice, parcel) = (gathered.slice, &out[..written.length]);
-                let stored = (squeezed.map_or(parcel, |length| &out[room..][..length]), checksum);
-                let open = Reopened { slice, parcel, cells: written.cells, stored };
+            let tasks = batch.par_iter().zip(self.output.par_chunks_mut(each)).with_max_len(1);
+            let results = tasks.map(|((gathered, folded), out)| {
+                let (out, spare) = out.split_at_mut(room);
+                let written = reopen_one(gathered, folded, out)?;
+                let parcel = &out[..written.length];
+                let squeezed = squeezes.then(|| squeeze(parcel, spare)).flatten();
+                let stored = squeezed.map_or(parcel, |length| &spare[..length]);
+                let stored = Parcel::new(stored, written.cells);
+                Ok((written, Reopened { slice: gathered.slice, parcel, stored }))
+            });
+            for (written, open) in results.collect::<Result<Vec<_>>>()? {
+                add_tally(&mut tallies, layout, &layout.slice(open.slice), &written);
                 keep(&mut self.shelves.open, &mut self.writer, open)?;
-                add_tally(&mut tallies, layout, &layout.slice(slice), &written);
             }
             watch(batch[0].0.slice as f64 / layout.slice_count() as f64)
         })?;

@@ -61,8 +61,10 @@ impl Ply<'_> {
         let slices = |(number, pass): (usize, &Pass)| {
             let slices = self.layout.slices_of(self.layers[pass.layer].0);
             let is_idle = pass.finds_nothing();
+            let only_narrows = self.goal == Goal::Losses && !pass.is_first;
             slices
                 .filter(move |&slice| !is_idle || self.must_rewrite(slice))
+                .filter(move |&slice| !only_narrows || shelves.carried.length(slice) > 0)
                 .map(move |s| (s, number))
         };
         let tasks: Vec<(usize, usize)> = load.passes.iter().enumerate().flat_map(slices).collect();
@@ -139,6 +141,7 @@ impl Ply<'_> {
                     shelves.carried.put(writer, slice, found)?;
                     continue;
                 }
+                shelves.carried.remove(slice);
                 add_tally(tallies, layout, &layout.slice(slice), &written);
                 let entry = history.append(writer, slice, found)?;
                 shelves.found.put_stored(slice, Some(found.bytes), entry);

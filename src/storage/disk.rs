@@ -67,9 +67,12 @@ impl Disk {
 
     /// Starts a file that gets its name from [`File::publish`], or vanishes.
     pub fn stage(&self, path: &Path) -> Result<File> {
-        self.check_guard()?;
-        let handle = self.system.open(path, Mode::Staged).map_err(Error::io("create", path))?;
-        Ok(self.file(path, handle))
+        self.create(path, Mode::Staged)
+    }
+
+    /// As [`Disk::stage`], to write in whole, aligned pages.
+    pub fn stage_pages(&self, path: &Path) -> Result<File> {
+        self.create(path, Mode::StagedPages)
     }
 
     /// The names in a directory; none if it is missing.
@@ -107,6 +110,11 @@ impl Disk {
         let Some(space) = &self.space else { return action() };
         let room = self.system.usage(path);
         action().map(|()| space.free(room))
+    }
+
+    fn create(&self, path: &Path, mode: Mode) -> Result<File> {
+        self.check_guard()?;
+        Ok(self.file(path, self.system.open(path, mode).map_err(Error::io("create", path))?))
     }
 
     fn open_existing(&self, path: &Path, mode: Mode) -> Result<Option<File>> {

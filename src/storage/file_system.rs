@@ -15,6 +15,8 @@ pub(crate) enum Mode {
     Log,
     /// A new file under a temporary name, which takes its real one when published.
     Staged,
+    /// The same, to write in whole, aligned pages.
+    StagedPages,
 }
 
 /// Holds a lock until dropped.

@@ -24,6 +24,8 @@ mod sheet;
 mod shelf;
 mod space;
 #[cfg(native)]
+mod spill;
+#[cfg(native)]
 mod squeeze;
 mod usage;
 mod worker;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::sealed::{self, FORMAT_VERSION};
 use super::sheet::SheetShape;
-use super::{Entry, Extent, File, LogFile, PAGE, Run, Sheet, SheetHead};
+use super::{Entry, File, Log, LogFile, PAGE, Parcel, Run, Sheet, SheetHead, Writer};
 use crate::error::Result;
 use crate::index::Layout;
 
@@ -17,10 +17,7 @@ pub(crate) struct OpenFiles<'a> {
 impl OpenFiles<'_> {
     /// Every lion pair's file, whether it exists yet or not.
     pub fn files(&self) -> Vec<Arc<LogFile>> {
-        let paths = self.layout.lion_pairs().iter().map(|&lions| self.run.open_file(lions));
-        paths
-            .map(|path| Arc::new(LogFile::new(&self.run.dir.disk, path, LogFile::UNDIVIDED)))
-            .collect()
+        (0..self.layout.lion_pairs().len()).map(|pair| self.file(pair)).collect()
     }
 
     /// Every lion pair's sheet. Each must have reached a ply from `folded` to `last`: the history
@@ -50,9 +47,15 @@ impl OpenFiles<'_> {
 
     /// Starts on the file that will replace a lion pair's.
     pub fn stage(&self, pair: usize, ply: u16) -> Result<OpenFileWriter> {
-        let (path, shape) = (self.run.open_file(self.layout.lion_pairs()[pair]), self.shape(pair));
-        let file = self.run.dir.disk.stage(&path)?;
-        Ok(OpenFileWriter { file, end: shape.front_room(), shape, ply, entries: Vec::new() })
+        let (file, shape) = (self.file(pair), self.shape(pair));
+        let staged = Arc::new(self.run.dir.disk.stage_pages(file.path())?);
+        let log = Log::replacing(file, staged.clone(), shape.front_room());
+        Ok(OpenFileWriter { staged, log, shape, ply, entries: Vec::new() })
+    }
+
+    fn file(&self, pair: usize) -> Arc<LogFile> {
+        let path = self.run.open_file(self.layout.lion_pairs()[pair]);
+        Arc::new(LogFile::new(&self.run.dir.disk, path, LogFile::UNDIVIDED))
     }
 
     fn shape(&self, pair: usize) -> SheetShape {
@@ -67,27 +70,19 @@ fn shape(layout: &Layout, pair: usize) -> SheetShape {
 }
 
 pub(crate) struct OpenFileWriter {
-    file: File,
+    staged: Arc<File>,
+    log: Log,
     shape: SheetShape,
     ply: u16,
     entries: Vec<Entry>,
-    end: u64,
 }
 
 impl OpenFileWriter {
-    /// Adds the next slice's parcel, which is stored so and has this length and these cells.
-    pub fn append(
-        &mut self,
-        stored: &[u8],
-        checksum: u32,
-        length: u32,
-        cells: u32,
-    ) -> Result<Entry> {
-        self.file.write_at(self.end, stored)?;
-        let extent = Extent { offset: self.end, length: stored.len() as u32, checksum };
-        self.end += stored.len() as u64;
-        self.entries.push(Entry { extent, length, cells });
-        Ok(Entry { extent, length, cells })
+    /// Adds the next slice's parcel, which has this length once it is unsqueezed.
+    pub fn append(&mut self, writer: &mut Writer, stored: Parcel, length: usize) -> Result<Entry> {
+        let entry = Entry { length: length as u32, ..self.log.append(writer, stored)? };
+        self.entries.push(entry);
+        Ok(entry)
     }
 
     pub fn is_full(&self) -> bool {
@@ -95,15 +90,17 @@ impl OpenFileWriter {
     }
 
     /// Gives the complete file, still to be committed.
-    pub fn finish(self) -> Result<File> {
-        let end = self.end.next_multiple_of(PAGE as u64);
-        self.file.write_at(self.end, &vec![0; (end - self.end) as usize])?;
-        let head = SheetHead { ply: self.ply, end, chunks: Vec::new() };
-        let mut front = sealed::seal(self.shape.variant, &head);
-        front.resize(self.shape.head_room() as usize, 0);
-        front.extend(self.shape.encode_index(self.ply, &self.entries));
-        front.resize(self.shape.front_room() as usize, 0);
-        self.file.write_at(0, &front)?;
-        Ok(self.file)
+    pub fn finish(self, writer: &mut Writer) -> Result<File> {
+        let OpenFileWriter { staged, mut log, shape, ply, entries } = self;
+        let head = SheetHead { ply, end: log.flush(writer)?, chunks: Vec::new() };
+        let mut front = sealed::seal(shape.variant, &head);
+        front.resize(shape.head_room() as usize, 0);
+        front.extend(shape.encode_index(ply, &entries));
+        log = Log::replacing(log.file().clone(), staged.clone(), 0);
+        log.append_bytes(writer, &front)?;
+        log.flush(writer)?;
+        drop(log);
+        writer.drain()?;
+        Ok(Arc::into_inner(staged).expect("every write is done"))
     }
 }

@@ -130,8 +130,8 @@ impl Run {
         self.folder().join(format!("{}{lions}{EXTENSION}", names::OPEN))
     }
 
-    pub fn spill(&self, shelf: &str, generation: u32) -> PathBuf {
-        self.folder().join(format!("{}{shelf}-{generation}{EXTENSION}", names::SPILL))
+    pub fn spill(&self, shelf: &str) -> PathBuf {
+        self.folder().join(format!("{}{shelf}{EXTENSION}", names::SPILL))
     }
 
     /// The plies of which the folder holds some part.

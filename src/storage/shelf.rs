@@ -3,55 +3,60 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Arena, Entry, Extent, Fetched, Log, LogFile, Parcel, Request, Run, Writer};
+use super::spill::Spill;
+use super::{Arena, Entry, Extent, Fetched, LogFile, Parcel, Request, Run, Writer};
 use crate::error::Result;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Place {
+    /// The offset is into the shelf's memory, and there is no checksum. Empty parcels are here.
+    #[default]
+    Memory,
+    Spill,
+    /// In a file that others own.
+    Stored,
+}
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    /// For a resident parcel, the offset is into the shelf's memory and there is no checksum.
     extent: Extent,
     /// The parcel's own length, which is more than its extent's if it is squeezed.
     length: u32,
     cells: u16,
-    is_resident: bool,
+    place: Place,
 }
 
-/// Where the parcels that are not resident lie.
-enum Backing {
-    /// In files that others own, each holding as many slices.
-    Stored(Vec<Arc<LogFile>>),
-    /// In a spill file of this shelf's, whose parts before `start` are already deleted.
-    Spill { file: Arc<LogFile>, start: u64, end: u64 },
+impl Slot {
+    fn new(Entry { extent, length, cells }: Entry, place: Place) -> Slot {
+        if length == 0 {
+            Slot::default()
+        } else {
+            Slot { extent, length, cells: cells as u16, place }
+        }
+    }
 }
 
 /// Parcels are replaced in rounds. During one, a slice's old parcel can be read until its new one
 /// is put, and new ones can be read once [`Shelf::end_round`] has returned.
 pub(crate) struct Shelf {
-    run: Run,
-    /// Names the spill files, together with the generation.
-    name: &'static str,
-    generation: u32,
     memory: Arena,
     used: usize,
     slots: Vec<Slot>,
-    backing: Backing,
-    /// Takes what this round spills.
-    spill: Option<Log>,
+    spill: Spill,
+    /// Each holds as many slices.
+    stored: Vec<Arc<LogFile>>,
 }
 
 impl Shelf {
     pub const BYTES_PER_SLICE: usize = size_of::<Slot>();
 
-    pub fn new(run: &Run, name: &'static str, slices: usize, capacity: usize) -> Result<Shelf> {
+    pub fn new(run: &Run, name: &str, slices: usize, capacity: usize) -> Result<Shelf> {
         Ok(Shelf {
-            run: run.clone(),
-            name,
-            generation: 0,
             memory: Arena::new(capacity)?,
             used: 0,
             slots: vec![Slot::default(); slices],
-            backing: Backing::Stored(Vec::new()),
-            spill: None,
+            spill: Spill::new(run, name, Shelf::part_size(slices)),
+            stored: Vec::new(),
         })
     }
 
@@ -79,13 +84,12 @@ impl Shelf {
 
     /// Whether some parcel lies in a file that others own, so that no round can replace them all.
     pub fn is_borrowing(&self) -> bool {
-        matches!(self.backing, Backing::Stored(_))
-            && self.slots.iter().any(|slot| !slot.is_resident && slot.length > 0)
+        self.slots.iter().any(|slot| slot.place == Place::Stored)
     }
 
     /// The bytes that its spill file takes.
     pub fn spilled(&self) -> u64 {
-        if let Backing::Spill { start, end, .. } = self.backing { end - start } else { 0 }
+        self.spill.len()
     }
 
     /// What must be fetched before [`Shelf::parcel`] can give this slice.
@@ -94,38 +98,28 @@ impl Shelf {
     }
 
     pub fn parcel<'a>(&'a self, slice: usize, fetched: &'a Fetched) -> Result<Cow<'a, [u8]>> {
-        let Slot { extent, length, is_resident, .. } = self.slots[slice];
+        let Slot { extent, length, .. } = self.slots[slice];
         match self.file_of(slice) {
             Some(file) => fetched.parcel(file, extent, length as usize),
-            None if is_resident => {
-                Ok(self.memory[extent.offset as usize..][..length as usize].into())
-            }
-            None => Ok(Cow::Borrowed(&[])),
+            None => Ok(self.memory[extent.offset as usize..][..length as usize].into()),
         }
     }
 
     /// Replaces a slice's parcel, spilling it if there is no room.
     pub fn put(&mut self, writer: &mut Writer, slice: usize, parcel: Parcel) -> Result<()> {
-        if self.keep(slice, parcel.bytes, parcel.cells) {
-            return Ok(());
-        }
-        let spill = self.spill.get_or_insert_with(|| {
-            self.generation += 1;
-            let path = self.run.spill(self.name, self.generation);
-            let file = LogFile::new(&self.run.dir.disk, path, Shelf::part_size(self.slots.len()));
-            Log::new(Arc::new(file), 0)
-        });
-        let entry = spill.append(writer, parcel)?;
-        self.put_stored(slice, None, entry);
+        let slot = match self.keep(slice, parcel.bytes, parcel.cells) {
+            Some(slot) => slot,
+            None => Slot::new(self.spill.append(writer, parcel)?, Place::Spill),
+        };
+        self.replace(slice, slot);
         Ok(())
     }
 
     /// As [`Shelf::put`], in a round that replaces every parcel in order. The last round's spill is
     /// deleted as it is passed, so that the disk never holds both in full.
     pub fn put_next(&mut self, writer: &mut Writer, slice: usize, parcel: Parcel) -> Result<()> {
-        let old = self.request(slice).map(|request| request.extent.offset);
-        if let (Backing::Spill { file, start, .. }, Some(passed)) = (&mut self.backing, old) {
-            *start = file.remove_parts(*start, passed)?;
+        if let Slot { extent, place: Place::Spill, .. } = self.slots[slice] {
+            self.spill.remove_before(extent.offset)?;
         }
         self.put(writer, slice, parcel)
     }
@@ -133,63 +127,58 @@ impl Shelf {
     /// Notes a parcel that lies in a file given to [`Shelf::reset`]. With its bytes at hand, it
     /// is kept in memory too if there is room.
     pub fn put_stored(&mut self, slice: usize, parcel: Option<&[u8]>, entry: Entry) {
-        if !parcel.is_some_and(|parcel| self.keep(slice, parcel, entry.cells)) {
-            let Entry { extent, length, cells } = entry;
-            self.slots[slice] = Slot { extent, length, cells: cells as u16, is_resident: false };
-        }
+        let kept = parcel.and_then(|parcel| self.keep(slice, parcel, entry.cells));
+        self.replace(slice, kept.unwrap_or(Slot::new(entry, Place::Stored)));
     }
 
-    /// Makes this round's parcels readable, and deletes the last round's.
+    pub fn remove(&mut self, slice: usize) {
+        self.replace(slice, Slot::default());
+    }
+
+    /// Makes this round's parcels readable, and deletes the rounds of which all are replaced.
     pub fn end_round(&mut self, writer: &mut Writer) -> Result<()> {
-        let Some(mut spill) = self.spill.take() else {
-            let is_spill = matches!(self.backing, Backing::Spill { .. });
-            return if is_spill { self.back_with(Backing::Stored(Vec::new())) } else { Ok(()) };
-        };
-        let end = spill.flush(writer)?;
-        writer.drain()?;
-        self.close_gaps();
-        self.back_with(Backing::Spill { file: spill.file().clone(), start: 0, end })
+        if self.spill.end_round(writer)? && self.used > 0 {
+            self.close_gaps();
+        }
+        Ok(())
     }
 
     /// Empties the shelf. Parcels put with [`Shelf::put_stored`] will lie in these files.
     pub fn reset(&mut self, files: Vec<Arc<LogFile>>) -> Result<()> {
         self.slots.fill(Slot::default());
-        self.used = 0;
-        self.back_with(Backing::Stored(files))
+        (self.used, self.stored) = (0, files);
+        self.spill.clear()
     }
 
     fn file_of(&self, slice: usize) -> Option<&Arc<LogFile>> {
-        let slot = self.slots[slice];
-        match &self.backing {
-            _ if slot.is_resident || slot.length == 0 => None,
-            Backing::Stored(files) => files.get(slice / (self.slots.len() / files.len().max(1))),
-            Backing::Spill { file, .. } => Some(file),
+        match self.slots[slice].place {
+            Place::Memory => None,
+            Place::Spill => Some(self.spill.file()),
+            Place::Stored => Some(&self.stored[slice / (self.slots.len() / self.stored.len())]),
         }
     }
 
-    fn back_with(&mut self, backing: Backing) -> Result<()> {
-        match std::mem::replace(&mut self.backing, backing) {
-            Backing::Spill { file, start, end } => file.remove_rest(start, end),
-            Backing::Stored(_) => Ok(()),
+    fn replace(&mut self, slice: usize, slot: Slot) {
+        let old = std::mem::replace(&mut self.slots[slice], slot);
+        if old.place == Place::Spill {
+            self.spill.release(old.extent.offset);
         }
     }
 
     /// Keeps a parcel in memory: in the place of the old one, which it seldom outgrows, or at the end.
-    fn keep(&mut self, slice: usize, parcel: &[u8], cells: u32) -> bool {
+    fn keep(&mut self, slice: usize, parcel: &[u8], cells: u32) -> Option<Slot> {
         let old = self.slots[slice];
-        let offset = if old.is_resident && parcel.len() <= old.extent.length as usize {
+        let offset = if old.place == Place::Memory && parcel.len() <= old.extent.length as usize {
             old.extent.offset as usize
         } else if parcel.len() <= self.memory.len() - self.used {
             self.used += parcel.len();
             self.used - parcel.len()
         } else {
-            return false;
+            return None;
         };
         self.memory[offset..][..parcel.len()].copy_from_slice(parcel);
         let extent = Extent { offset: offset as u64, length: parcel.len() as u32, checksum: 0 };
-        self.slots[slice] =
-            Slot { extent, length: extent.length, cells: cells as u16, is_resident: true };
-        true
+        Some(Slot::new(Entry { extent, length: extent.length, cells }, Place::Memory))
     }
 
     /// Moves the resident parcels together, once they have shrunk enough to be worth it, so that
@@ -198,7 +187,7 @@ impl Shelf {
         let mut resident: Vec<&mut Extent> = self
             .slots
             .iter_mut()
-            .filter(|slot| slot.is_resident)
+            .filter(|slot| slot.place == Place::Memory)
             .map(|slot| &mut slot.extent)
             .collect();
         let live: usize = resident.iter().map(|extent| extent.length as usize).sum();

@@ -89,6 +89,11 @@ impl Log {
         Log { file, part: None, offset, buffer: None, filled: 0 }
     }
 
+    /// Writes to a staged file that is to replace an undivided one.
+    pub fn replacing(file: Arc<LogFile>, staged: Arc<File>, offset: u64) -> Log {
+        Log { part: Some((staged, 0)), ..Log::new(file, offset) }
+    }
+
     pub fn file(&self) -> &Arc<LogFile> {
         &self.file
     }

@@ -134,8 +134,7 @@ fn leftovers_are_never_read() {
     let disk = Mode::Table.stopped_after(&Mode::Table.solver(), 2);
     let (run, staged) = (run_of(&disk.dir()), format!("{CHUNK}.abc123{STAGED_SUFFIX}"));
     disk.dir().create(&disk.dir().chunks()).unwrap();
-    for path in [run.spill("open", 1), run.spill("carried", 1), run.ply(4), path_of(&disk, &staged)]
-    {
+    for path in [run.spill("open"), run.spill("carried"), run.ply(4), path_of(&disk, &staged)] {
         disk.edit(&path, |bytes| *bytes = vec![0xA5; 3 * PAGE]);
     }
     let outcome = Mode::Table.finish(&disk.dir());

@@ -35,24 +35,27 @@ pub(super) struct OsFile {
 impl OsFile {
     pub fn open(path: &Path, mode: Mode, uncached: bool) -> io::Result<OsFile> {
         let mut options = OpenOptions::new();
-        options.read(true).write(matches!(mode, Mode::Log | Mode::Staged));
+        options.read(true).write(!matches!(mode, Mode::Read | Mode::Pages));
         let mut is_direct = false;
+        // Some file systems refuse direct I/O. Evicting pages is the next best thing.
+        let mut open_direct = |options: &OpenOptions, path: &Path| {
+            let is_wanted = uncached && mode != Mode::Staged;
+            let file = is_wanted.then(|| platform::open_direct(options, path).ok()).flatten();
+            is_direct = file.is_some();
+            file
+        };
         let mut rename = None;
         let file = match mode {
             // Windows refuses for the moment in which the file is being replaced or deleted.
             Mode::Read => when_free(BRIEF_WAIT, || options.open(path))?,
             Mode::Pages | Mode::Log => {
                 options.create(mode == Mode::Log);
-                // Some file systems refuse direct I/O. Evicting pages is the next best thing.
-                match uncached.then(|| platform::open_direct(&options, path)) {
-                    Some(Ok(file)) => {
-                        is_direct = true;
-                        file
-                    }
-                    _ => when_free(LONG_WAIT, || options.open(path))?,
+                match open_direct(&options, path) {
+                    Some(file) => file,
+                    None => when_free(LONG_WAIT, || options.open(path))?,
                 }
             }
-            Mode::Staged => {
+            Mode::Staged | Mode::StagedPages => {
                 let mut prefix = path.file_name().unwrap_or_default().to_owned();
                 prefix.push(".");
                 // Opening it ourselves gives the usual permissions, not a temporary file's 0600.
@@ -61,9 +64,11 @@ impl OsFile {
                     .rand_bytes(STAGED_LETTERS)
                     .suffix(STAGED_SUFFIX)
                     .make_in(path.parent().unwrap_or(path), |name| {
-                        options.create_new(true).open(name)
+                        options.clone().create_new(true).open(name)
                     })?
                     .into_parts();
+                // A refusal of direct I/O can come after the file is made, so it is asked for apart.
+                let file = open_direct(&options, &temporary).unwrap_or(file);
                 rename = Some((temporary, path.to_owned()));
                 file
             }

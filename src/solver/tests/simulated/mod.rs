@@ -46,7 +46,7 @@ impl Call {
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
         match name.split('-').collect::<Vec<_>>()[..] {
             _ if name.ends_with(STAGED_SUFFIX) => "leftover".to_owned(),
-            ["spill", shelf, _] => format!("spill-{shelf}"),
+            ["spill", _] => name.split('.').next().unwrap().to_owned(),
             [kind @ ("ply" | "open"), ..] => kind.to_owned(),
             [job, _] if name.ends_with(".dbs") => job.to_owned(),
             [_, _] => "run's folder".to_owned(),
@@ -165,7 +165,7 @@ impl FileSystem for Simulated {
         let content = match mode {
             Mode::Read | Mode::Pages => state.tree.file(path)?,
             Mode::Log => state.tree.create_file(path)?,
-            Mode::Staged => {
+            Mode::Staged | Mode::StagedPages => {
                 state.staged += 1;
                 let (real, number) = (path.display(), state.staged);
                 let name = format!("{real}.{number:0STAGED_LETTERS$}{STAGED_SUFFIX}");
