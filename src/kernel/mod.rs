@@ -4,6 +4,7 @@
 
 mod block;
 mod build_view;
+mod combine;
 mod edges;
 mod history;
 mod lane_op;
@@ -25,6 +26,7 @@ mod view;
 pub(crate) mod tests;
 
 pub(crate) use build_view::BuildView;
+pub(crate) use combine::{Subtract, Unite};
 pub(crate) use edges::{Direction, Neighbourhood, Source};
 pub(crate) use history::{Reopen, Start};
 pub(crate) use parcel::{Written, largest_parcel, packed_length, parcel_room};

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
-use super::edges::Source;
 use super::*;
 use crate::index::tests::{any_address, seeded};
 use crate::index::{Address, Cell, Layout, Orders, Slice};
@@ -253,6 +252,24 @@ proptest! {
             let mut out = vec![0; parcel_room(largest_parcel())];
             let written = kernel.run(Reopen { slice: slice.clone(), start: Start::Undecided, history: &[], out: &mut out });
             prop_assert!(positions_in(kernel, &slice, &out[..written.length]) == undecided, "{kernel}");
+        }
+    }
+
+    #[test]
+    fn parcels_subtract_and_unite_as_sets_do((variant, address) in any_address(), odds in 1..2000u64) {
+        let slice = Slice { variant, layer: address.layer, blocks: address.block()..address.block() + 1 };
+        let picked = |odds| Vec::from_iter(block_of(address).filter(|at| is_picked(at, odds)));
+        let lists = [picked(3), picked(odds), picked(odds + 7)];
+        let [many, few, others] = lists.clone().map(Positions::from_iter);
+        for kernel in Kernel::available() {
+            let parcels = lists.each_ref().map(|list| parcel_of(kernel, &slice, list).0);
+            let parcels @ [parcel, gone, _] = parcels.each_ref().map(Vec::as_slice);
+            let mut out = vec![0; parcel_room(parcel.len())];
+            let written = kernel.run(Subtract { parcel, gone, out: &mut out });
+            prop_assert!(positions_in(kernel, &slice, &out[..written.length]) == &many - &few, "{kernel}");
+            let mut out = vec![0; parcel_room(largest_parcel())];
+            let written = kernel.run(Unite { parcels, out: &mut out });
+            prop_assert!(positions_in(kernel, &slice, &out[..written.length]) == &(&many | &few) | &others, "{kernel}");
         }
     }
 

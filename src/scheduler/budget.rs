@@ -136,6 +136,12 @@ impl Budget {
         Budget { window: window.max(least_window(layout)).min(self.window), ..self }
     }
 
+    /// What is left of the window if it pays for one more shelf, unless that is too little.
+    pub fn window_beside_a_shelf(&self, layout: &Layout) -> Option<usize> {
+        let left = self.window.checked_sub(layout.slice_count() * Shelf::BYTES_PER_SLICE);
+        left.filter(|&left| left >= largest_view(layout))
+    }
+
     /// Limits for restoring the state, which borrows the room of the window.
     pub fn restoring(&self, batch_slices: usize) -> GatherLimits {
         let room = self.window.saturating_sub(self.threads * RESTORING_THREAD);
@@ -164,7 +170,7 @@ impl Budget {
     /// The smallest buffers that work, so that even the smallest board spills and makes several passes.
     #[cfg(test)]
     pub fn starved(self, layout: &Layout) -> Budget {
-        let window = largest_view(layout);
+        let window = largest_view(layout) + layout.slice_count() * Shelf::BYTES_PER_SLICE;
         Budget {
             window,
             open: 16 * KIB,

@@ -6,6 +6,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::loads::{Goal, Load, Need, ViewKey};
+use super::shelves::Set;
 use super::{Fetching, Ply, Shelves};
 use crate::error::{Error, Result};
 use crate::index::Layout;
@@ -30,18 +31,17 @@ impl Filling {
         let missing =
             Vec::from_iter(load.views.iter().filter(|it| !held.contains(&it.key)).copied());
         let slices = |need: &Need| {
-            let shelf = shelves.source(need.key.role);
-            layout.slices_of(need.key.layer).map(|slice| shelf.request(slice))
+            let set = shelves.set(need.key.role);
+            layout.slices_of(need.key.layer).map(move |slice| (set, slice))
         };
-        let mut requests: Vec<Option<Request>> = missing.iter().flat_map(slices).collect();
+        let tasks: Vec<(Set, usize)> = missing.iter().flat_map(slices).collect();
         // Resident parcels cost a little too, so that a cancellation is seen soon.
-        let cost = |request: &Request| request.extent.length as usize + 2 * PAGE;
-        let waves =
-            batches(requests.len(), wave_bytes, |task| requests[task].as_ref().map_or(PAGE, cost));
-        let take = |wave: &Range<usize>| {
-            requests[wave.clone()].iter_mut().flat_map(Option::take).collect()
+        let cost = |&(set, slice): &(Set, usize)| set.room_to_fetch(slice).max(PAGE);
+        let waves = batches(tasks.len(), wave_bytes, |task| cost(&tasks[task]));
+        let requests = |wave: &Range<usize>| {
+            tasks[wave.clone()].iter().flat_map(|&(set, slice)| set.requests(slice)).collect()
         };
-        let requests = waves.iter().map(take).collect();
+        let requests = waves.iter().map(requests).collect();
         (Filling { missing, waves }, requests)
     }
 }
@@ -58,26 +58,24 @@ impl Ply<'_> {
         let done = layout.slices_of(self.layers[load.passes[0].layer].0).start;
         let views = self.window.make_room(&load.views, &filling.missing);
         let mut tasks = filling.missing.iter().zip(views).flat_map(|(need, mut view)| {
-            let shelf = self.shelves.source(need.key.role);
+            let set @ Set { shelf, .. } = self.shelves.set(need.key.role);
             layout.slices_of(need.key.layer).map(move |slice| {
                 let part = view.take(
                     layout.slice(slice).blocks.len(),
                     shelf.cells(slice),
                     shelf.length(slice),
                 );
-                (shelf, slice, need.key.symmetry, part)
+                (set, slice, need.key.symmetry, part)
             })
         });
         for wave in filling.waves {
             let fetched = feed.next_batch()?;
             let wave: Vec<_> = tasks.by_ref().take(wave.len()).collect();
-            wave.into_par_iter().with_max_len(1).try_for_each(
-                |(shelf, slice, symmetry, part)| {
-                    let (parcel, slice) = (&shelf.parcel(slice, fetched)?, layout.slice(slice));
-                    kernel.run(BuildView { slice, symmetry, parcel, is_in_play_only, part });
-                    Ok::<_, Error>(())
-                },
-            )?;
+            wave.into_par_iter().with_max_len(1).try_for_each(|(set, slice, symmetry, part)| {
+                let (parcel, slice) = (&set.parcel(kernel, slice, fetched)?, layout.slice(slice));
+                kernel.run(BuildView { slice, symmetry, parcel, is_in_play_only, part });
+                Ok::<_, Error>(())
+            })?;
             (self.watch)(done as f64 / layout.slice_count() as f64)?;
         }
         Ok(())

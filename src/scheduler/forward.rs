@@ -1,6 +1,7 @@
 //! The two ends of a forward pass.
 
-use super::{Scheduler, Shelves, add_tally};
+use super::shelves::Role;
+use super::{Scheduler, add_tally};
 use crate::error::Result;
 use crate::index::Address;
 use crate::kernel::{Seed, largest_parcel, parcel_room};
@@ -31,16 +32,17 @@ impl Scheduler<'_> {
     /// Passes the parcels of what is still open to `visit`, in order and in batches. The window's
     /// memory is free by then.
     pub fn into_open(self, mut visit: impl FnMut(&[(usize, &[u8])]) -> Result<()>) -> Result<()> {
-        let Scheduler { layout, budget, shelves: Shelves { open, .. }, mut reader, window, .. } =
-            self;
+        let Scheduler { layout, kernel, budget, shelves, mut reader, window, .. } = self;
         drop(window);
+        let open = shelves.set(Role::Open);
         // A short parcel can stand for a full slice, so each counts as the longest.
-        let waves = batches(layout.slice_count(), budget.wave, |_| largest_parcel() + 2 * PAGE);
+        let cost = |slice| open.room_to_fetch(slice).max(largest_parcel() + 2 * PAGE);
+        let waves = batches(layout.slice_count(), budget.wave, cost);
         let mut feed = reader
-            .feed(waves.iter().map(|wave| wave.clone().filter_map(|s| open.request(s)).collect()));
+            .feed(waves.iter().map(|wave| wave.clone().flat_map(|s| open.requests(s)).collect()));
         for wave in &waves {
             let fetched = feed.next_batch()?;
-            let parcels = wave.clone().map(|slice| open.parcel(slice, fetched));
+            let parcels = wave.clone().map(|slice| open.parcel(kernel, slice, fetched));
             let parcels: Vec<_> = parcels.collect::<Result<_>>()?;
             visit(&wave.clone().zip(parcels.iter().map(|parcel| &**parcel)).collect::<Vec<_>>())?;
         }

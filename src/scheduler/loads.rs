@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::Shelves;
 use super::planner::{Planner, Wants};
+use super::shelves::{Role, Shelves};
 use crate::index::{Layer, Layout, Orders, Symmetry};
 use crate::kernel::{Form, Neighbourhood, Source, ViewShape};
 
@@ -20,13 +20,6 @@ pub(crate) enum Goal {
     Wins,
     Losses,
     Reached,
-}
-
-/// Which shelf a view shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Role {
-    Frontier,
-    Open,
 }
 
 impl Role {
@@ -92,7 +85,7 @@ pub(super) fn plan(
     let shape = |role, layer: Layer| {
         let (blocks, orders) =
             (layout.blocks(layer.pieces) as usize, Orders::of(layer.pieces).list.len());
-        let (shelf, slices) = (shelves.source(role), layout.slices_of(layer));
+        let (shelf, slices) = (shelves.set(role).shelf, layout.slices_of(layer));
         let cells: usize = slices.clone().map(|slice| shelf.cells(slice)).sum();
         let form = match role {
             Role::Open if packs => Form::Packed,

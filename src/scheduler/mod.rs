@@ -9,6 +9,8 @@ mod forward;
 mod loads;
 mod planner;
 mod restore;
+mod shelves;
+mod sweep;
 mod tsume;
 mod waves;
 mod window;
@@ -21,8 +23,9 @@ use std::sync::{Arc, mpsc};
 pub(crate) use self::budget::Budget;
 use self::filling::Filling;
 pub(crate) use self::loads::Goal;
-use self::loads::{Load, Role};
+use self::loads::Load;
 pub(crate) use self::restore::{Base, Known, OPEN_FILES_SYNCING, Room};
+use self::shelves::{Shelves, Upkeep};
 use self::window::Window;
 use crate::error::Result;
 use crate::index::{Layer, Layout, Slice};
@@ -42,30 +45,12 @@ pub(crate) struct Scheduler<'a> {
     budget: Budget,
     layers: Vec<(Layer, Neighbourhood)>,
     shelves: Shelves,
+    is_fold_put_off: bool,
     window: Window,
     /// Takes the parcels that a wave writes.
     output: Arena,
     reader: Reader,
     pub writer: Writer,
-}
-
-struct Shelves {
-    open: Shelf,
-    /// What the last ply found.
-    frontier: Shelf,
-    /// What this ply has found.
-    found: Shelf,
-    /// What the passes so far have found in the layers that are begun.
-    carried: Shelf,
-}
-
-impl Shelves {
-    fn source(&self, role: Role) -> &Shelf {
-        match role {
-            Role::Frontier => &self.frontier,
-            Role::Open => &self.open,
-        }
-    }
 }
 
 impl<'a> Scheduler<'a> {
@@ -89,10 +74,12 @@ impl<'a> Scheduler<'a> {
             layers: layout.layers().map(|layer| (layer, neighbourhood(layer))).collect(),
             shelves: Shelves {
                 open: shelf("open", budget.open)?,
+                gone: None,
                 frontier: shelf("even", budget.frontier)?,
                 found: shelf("odd", budget.frontier)?,
                 carried: shelf("carried", 0)?,
             },
+            is_fold_put_off: false,
             window: Window::default(),
             output: Arena::new(2 * budget.wave)?,
             reader: Reader::start(budget.wave)?.checking_on_use(),
@@ -115,15 +102,37 @@ impl<'a> Scheduler<'a> {
         self.shelves.open.total_length()
     }
 
-    /// The bytes of them that lie in a spill file.
+    /// About as much of that as will be decided after the next ply, if the fold is put off.
+    pub fn bytes_gone_soon(&self) -> u64 {
+        let Shelves { gone, frontier, .. } = &self.shelves;
+        gone.as_ref().map_or(0, Shelf::total_length) + 3 * frontier.total_length()
+    }
+
+    /// The bytes of the open positions that lie in a spill file.
     pub fn spilled_bytes(&self) -> u64 {
         self.shelves.open.spilled()
     }
 
-    /// Whether some of them are read from the open files. A ply then leaves them all as they are,
-    /// and must be followed by [`Scheduler::restore_into_files`] unless it found losses.
-    pub fn reads_open_files(&self) -> bool {
-        self.shelves.open.is_borrowing()
+    /// A ply leaves the open files as they are. If it reads some, and does not find losses, it must
+    /// be followed by [`Scheduler::restore_into_files`], unless that is put off.
+    pub fn needs_fold(&self) -> bool {
+        self.shelves.open.is_borrowing() && !self.is_fold_put_off
+    }
+
+    /// Says whether the next ply is to spare the fold after it, by noting what it decides in a spill.
+    /// The least memory has no room to keep track of that.
+    pub fn put_off_fold(&mut self, is_wanted: bool) -> Result<()> {
+        if is_wanted
+            && self.shelves.gone.is_none()
+            && self.shelves.open.is_borrowing()
+            && let Some(window) = self.budget.window_beside_a_shelf(self.layout)
+        {
+            self.window = Window::default();
+            self.shelves.gone = Some(Shelf::new(self.run, "gone", self.layout.slice_count(), 0)?);
+            self.window = Window::new(window)?;
+        }
+        self.is_fold_put_off = is_wanted && self.shelves.gone.is_some();
+        Ok(())
     }
 
     /// Runs one ply into the history, and gives what it found in each chunk. The history's ply must
@@ -144,11 +153,16 @@ impl<'a> Scheduler<'a> {
         );
         self.shelves.found.reset(vec![history.file().clone()])?;
         self.window.clear();
-        let rewrites_open = goal != Goal::Losses && !self.reads_open_files();
+        let upkeep = match goal {
+            Goal::Losses => Upkeep::None,
+            _ if self.needs_fold() => Upkeep::None,
+            _ if self.is_fold_put_off => Upkeep::NoteGone,
+            _ => Upkeep::RewriteOpen,
+        };
         let mut furthest = 0.0;
         let ply = Ply {
             goal,
-            rewrites_open,
+            upkeep,
             layout: self.layout,
             kernel: self.kernel,
             layers: &self.layers,
@@ -166,8 +180,8 @@ impl<'a> Scheduler<'a> {
             },
         };
         let tallies = ply.run(&loads, &mut self.reader)?;
-        if rewrites_open {
-            self.shelves.open.end_round(&mut self.writer)?;
+        if let Some(shelf) = self.shelves.rewritten_mut(upkeep) {
+            shelf.end_round(&mut self.writer)?;
         }
         std::mem::swap(&mut self.shelves.frontier, &mut self.shelves.found);
         Ok(tallies)
@@ -177,7 +191,7 @@ impl<'a> Scheduler<'a> {
 /// A ply in progress: what it borrows from the scheduler, and what it has found.
 struct Ply<'a> {
     goal: Goal,
-    rewrites_open: bool,
+    upkeep: Upkeep,
     layout: &'a Layout,
     kernel: Kernel,
     layers: &'a [(Layer, Neighbourhood)],

@@ -146,3 +146,76 @@ impl Planner {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::index::{Layout, Orders};
+    use crate::kernel::{Direction, Form, Neighbourhood, Source, Transitions, ViewShape};
+    use crate::rules::Board;
+    use crate::scheduler::shelves::Role;
+
+    /// Those of 8x3 with the waiting lion on a1, in a search for losses with dense views.
+    fn group() -> Vec<Wants> {
+        let layout = Layout::stored("8x3".parse::<Board>().unwrap());
+        let transitions = Arc::new(Transitions::new(layout.variant()));
+        let need = |&Source { layer, symmetry, slot }: &Source| {
+            let (blocks, orders) =
+                (layout.blocks(layer.pieces) as usize, Orders::of(layer.pieces).list.len());
+            let shape = ViewShape { blocks, orders, cells: blocks, length: 0, form: Form::Dense };
+            Need { key: ViewKey { role: Role::Open, layer, symmetry }, shape, slot }
+        };
+        let layers = layout.layers().filter(|it| it.lions.waiter == "a1".parse().unwrap());
+        let wants = layers.enumerate().map(|(number, layer)| {
+            let neighbourhood = Neighbourhood::new(&transitions, layer, Direction::Backward);
+            let (first, later) = neighbourhood.sources_by_lion();
+            let [first, later] = [first, later].map(|sources| sources.iter().map(need).collect());
+            Wants { layer: number, first, later, reads_frontier: false }
+        });
+        wants.collect()
+    }
+
+    #[test]
+    fn each_layer_reads_each_view_once_and_few_are_built_again() {
+        let keys = |needs: &mut dyn Iterator<Item = &Need>| -> HashSet<ViewKey> {
+            needs.map(|need| need.key).collect()
+        };
+        for (mebibytes, most_builds) in
+            [(210, 4.0), (600, 2.0), (1200, 1.6), (1600, 1.0), (3000, 1.0)]
+        {
+            let capacity = (mebibytes << 20) / size_of::<crate::index::Cell>();
+            let mut planner = Planner::new(Goal::Losses, capacity);
+            planner.add_group(group());
+            let loads = planner.finish();
+
+            let (mut built, mut before) = (0, HashSet::new());
+            for Load { views, passes } in &loads {
+                let held = keys(&mut views.iter());
+                assert!(room(views) <= capacity);
+                assert!(keys(&mut passes.iter().flat_map(|pass| &pass.needs)).is_subset(&held));
+                assert!(passes.is_sorted_by(|a, b| a.layer < b.layer));
+                built += room(views.iter().filter(|view| !before.contains(&view.key)));
+                before = held;
+            }
+            let mut rooms = HashMap::new();
+            for Wants { layer, first, later, .. } in group() {
+                let all = loads.iter().flat_map(|load| &load.passes);
+                let passes: Vec<&Pass> = all.filter(|pass| pass.layer == layer).collect();
+                let read = Vec::from_iter(passes.iter().flat_map(|pass| &pass.needs));
+                assert_eq!(read.len(), first.len() + later.len());
+                assert_eq!(keys(&mut read.iter().copied()), keys(&mut first.iter().chain(&later)));
+                for (number, pass) in passes.iter().enumerate() {
+                    assert_eq!(
+                        (pass.is_first, pass.is_last),
+                        (number == 0, number + 1 == passes.len())
+                    );
+                }
+                rooms.extend(read.iter().map(|need| (need.key, need.shape.room())));
+            }
+            let builds = built as f64 / rooms.values().sum::<usize>() as f64;
+            assert!(builds <= most_builds, "{builds} in {mebibytes} MiB");
+        }
+    }
+}

@@ -124,6 +124,8 @@ impl Scheduler<'_> {
             (self.layout, self.kernel, self.direction, &self.run.dir);
         // The buffers for gathering borrow the window's room.
         self.window = Window::default();
+        self.is_fold_put_off = false;
+        self.shelves.gone.take().map_or(Ok(()), |mut gone| gone.reset(Vec::new()))?;
         let room = parcel_room(largest_parcel());
         let squeezes = disk != Room::Ample;
         let each = if squeezes { 2 * room } else { room };

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use super::loads::{Need, Pass, Role, ViewKey};
+use super::loads::{Need, Pass, ViewKey};
+use super::shelves::Role;
 use crate::error::Result;
 use crate::index::Cell;
 use crate::kernel::{View, ViewPart, ViewShape, Views};

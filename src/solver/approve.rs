@@ -7,7 +7,7 @@ use super::settings::{Settings, check_same_questions};
 use super::{Folded, Reporter, Snapshot, Solver};
 use crate::error::{Error, Result, unless_damaged};
 use crate::index::Layout;
-use crate::kernel::Direction;
+use crate::kernel::{Direction, Kernel};
 use crate::rules::{Board, Variant};
 use crate::scheduler::Budget;
 use crate::storage::{Directory, Job, Run};
@@ -19,7 +19,20 @@ pub(super) struct Approved {
     pub settings: Settings,
     pub budget: Budget,
     pub sizes: Sizes,
-    pub least_disk: u64,
+    kernel: Kernel,
+    /// What others' files take of the disk budget.
+    foreign_bytes: u64,
+}
+
+impl Approved {
+    pub fn model(&self) -> Model<'_> {
+        let Approved { layout, settings, budget, sizes, kernel, .. } = self;
+        Model { layout, sizes, budget, kernel: *kernel, keeps_table: settings.asked.is_none() }
+    }
+
+    pub fn least_disk(&self) -> u64 {
+        self.model().least_disk() + self.foreign_bytes
+    }
 }
 
 impl Solver {
@@ -56,22 +69,9 @@ impl Solver {
             Some(sizes) => sizes,
             None => Sizes::new(&layout, Direction::Backward, dir.allocation_unit()?, questions),
         };
-        let keeps_table = settings.asked.is_none();
-        let model = Model {
-            layout: &layout,
-            sizes: &sizes,
-            budget: &budget,
-            kernel: self.kernel,
-            keeps_table,
-        };
         let is_restart = self.restart || Run::find(dir, Job::Restart)?.is_some();
-        Ok(Approved {
-            least_disk: model.least_disk() + dir.foreign_usage(is_restart)?,
-            layout,
-            settings,
-            budget,
-            sizes,
-        })
+        let foreign_bytes = dir.foreign_usage(is_restart)?;
+        Ok(Approved { layout, settings, budget, sizes, kernel: self.kernel, foreign_bytes })
     }
 
     /// What was given, and for the rest what the directory's run had, unless the two conflict.

@@ -102,6 +102,9 @@ impl<'a> OpenStore<'a> {
         }
         while !session.ledger().is_complete() {
             let goal = session.next_goal();
+            if goal != Goal::Losses {
+                scheduler.put_off_fold(!is_full && self.may_put_off_fold(state, &scheduler))?;
+            }
             session.ply(&mut scheduler, &mut state.history, goal)?;
             if goal != Goal::Losses
                 && !session.ledger().is_complete()
@@ -162,9 +165,19 @@ impl<'a> OpenStore<'a> {
         let is_history_long =
             self.asked.is_some() && history_bytes(state) > open.max(self.sizes.first_open / 2);
         let growth = if state.folded.ply() == 0 { open } else { self.sizes.open_overlap(open) };
-        scheduler.reads_open_files()
+        scheduler.needs_fold()
             || is_history_long
             || space.used() + self.next_plies(state) + growth > space.limit()
+    }
+
+    /// Each ply without a fold reads and rewrites all that was decided since the last. That goes on
+    /// until it has cost about as much as a fold, or the disk gets tight.
+    fn may_put_off_fold(&self, state: &State, scheduler: &Scheduler) -> bool {
+        let (space, open) = (self.setup.space(), scheduler.open_bytes());
+        let (gone, plies) = (scheduler.bytes_gone_soon(), state.history.ply() - state.folded.ply());
+        let growth = self.sizes.spill_overlap + self.sizes.open_overlap(open);
+        gone * (u64::from(plies) + 3) <= open
+            && space.used() + gone + 2 * self.next_plies(state) + growth <= space.limit()
     }
 
     /// Tight if open files of this size would leave too little for the plies.

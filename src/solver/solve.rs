@@ -6,7 +6,6 @@ use super::approve::Approved;
 use super::budgets::within;
 use super::chunk_store::ChunkStore;
 use super::clear::{clear, clear_up};
-use super::estimate::Model;
 use super::open_store::OpenStore;
 use super::questions::take_notes;
 use super::repair::{Health, mend_table};
@@ -45,7 +44,7 @@ impl Solver {
         let mut silent = Reporter::new(&mut ignore, self.limits.cancel_flag());
         let first_look = self.approve(dir, None, &mut silent)?;
         if self.restart || !dir.has_finished_files()? {
-            self.disk_budget(dir, first_look.least_disk, first_look.settings.disk, &mut silent)?;
+            self.disk_budget(dir, first_look.least_disk(), first_look.settings.disk, &mut silent)?;
         }
         let had_format_1_work = Format1Work(dir).is_ours()?;
 
@@ -72,11 +71,11 @@ impl Solver {
     }
 
     fn solve(&self, dir: &Directory, approved: &Approved, mut reporter: Reporter) -> Result<Work> {
-        let Approved { layout, settings, budget, sizes, least_disk } = approved;
+        let Approved { layout, settings, budget, sizes, .. } = approved;
         let found = Run::find(dir, Job::Solve)?;
         let mut run = found.clone().unwrap_or_else(|| Run::new(dir, Job::Solve));
         run.remove_leftovers()?;
-        let least = self.least_to_go_on(&run, approved)?.max(*least_disk);
+        let least = self.least_to_go_on(&run, approved)?.max(approved.least_disk());
         run.dir = within(dir, self.disk_budget(dir, least, settings.disk, &mut reporter)?, sizes)?;
         if found.is_some() && !run.has_folder()? {
             reporter.repairing(Error::damaged(&run.folder(), "it is missing"))?;
@@ -95,9 +94,7 @@ impl Solver {
             checkpoint_every: self.checkpoint_every,
             has_format_1_work: settings.has_format_1_work,
         };
-        let keeps_table = settings.asked.is_none();
-        let model = Model { layout, sizes, budget, kernel: self.kernel, keeps_table };
-        let pace = model.cost(setup.space().budget()).pace;
+        let pace = approved.model().cost(setup.space().budget()).pace;
         let session = Session::new(setup, pace, reporter.reborrow())?;
         let mut table = ChunkStore { setup, sizes, folds: 0 };
         let resumed_from = with_threads(budget.threads, || match settings.asked.as_deref() {

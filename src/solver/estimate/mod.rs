@@ -1,6 +1,7 @@
 //! A rough model of a run's sizes and cost. It feeds plans, progress reports and the choice of when
 //! to fold, and never a result.
 
+mod course;
 mod model;
 mod pace;
 mod sizes;

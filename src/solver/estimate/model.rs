@@ -1,6 +1,7 @@
 //! The disk and the time that a solve takes.
 
-use super::pace::Course;
+use super::course::Course;
+use super::pace::Floor;
 use super::{Pace, Sizes};
 use crate::index::Layout;
 use crate::kernel::Kernel;
@@ -17,7 +18,7 @@ const CODING_SECONDS_PER_POSITION: f64 = 4e-9;
 const REFILING_SECONDS_PER_BYTE: f64 = 1e-9;
 
 /// What a window with no room would add to [`Model::readings`].
-const MOST_REREADINGS: f64 = 3.0;
+const MOST_REREADINGS: f64 = 1.0;
 
 const WRITE_BYTES_PER_SECOND: f64 = 0.65e9;
 const READ_BYTES_PER_SECOND: f64 = 1.5e9;
@@ -75,7 +76,7 @@ impl Model<'_> {
     }
 
     pub(crate) fn cost(&self, disk: u64) -> Cost {
-        let (sizes, course) = (self.sizes, Course::of_solve(self.layout));
+        let (sizes, course) = (self.sizes, Course::of(self.layout));
         let (history, odd_plies) = (self.history(), (1..=course.plies).step_by(2));
         let squares = self.layout.board().square_count() as f64;
         let mut finding = SECONDS_PER_POSITION_AND_SQUARE * squares * sizes.undecided;
@@ -91,13 +92,15 @@ impl Model<'_> {
             written = history + sizes.table() as f64 + folded + spilled;
             read = history + 4.0 * folded + self.readings() * (history + spilled);
         } else {
+            let on_disk = odd_plies.filter(|&ply| self.spilled(ply) > 0.0);
+            let swept: f64 = on_disk.clone().map(|ply| self.open(ply)).sum();
             let stored: f64 =
-                odd_plies.filter(|&ply| self.spilled(ply) > 0.0).map(|ply| self.open(ply)).sum();
+                on_disk.map(|ply| self.open(ply) / self.odd_plies_per_fold(ply)).sum();
             // Squeezing the open files is dear while they are large.
             finding *= if disk < self.comfortable_disk() { 1.15 } else { 1.0 };
             floor += REFILING_SECONDS_PER_BYTE * stored;
             (writing, written) = (0.0, history + stored);
-            read = (1.0 + self.readings()) * written;
+            read = written + self.readings() * (history + swept);
         }
         let slowness = match self.kernel {
             Kernel::Avx512 => 1.0,
@@ -114,7 +117,12 @@ impl Model<'_> {
             peak_disk: self.comfortable_disk().min(disk),
             written: written as u64,
             seconds,
-            pace: Pace { course, finding, floor: floor + seconds - computing, writing },
+            pace: Pace {
+                busy_plies: course.busy_plies,
+                finding,
+                floor: Some(Floor { time: floor + seconds - computing, plies: course.plies }),
+                writing,
+            },
         }
     }
 
@@ -142,8 +150,16 @@ impl Model<'_> {
         (folds, written)
     }
 
+    /// Without a table, folds are put off for longer as the plies find less.
+    fn odd_plies_per_fold(&self, ply: u16) -> f64 {
+        let busy_plies = Course::of(self.layout).busy_plies;
+        let two_plies =
+            2.0 * self.history() / busy_plies / (f64::from(ply) / busy_plies).cosh().powi(2);
+        (self.open(ply) / (2.0 * two_plies)).sqrt().max(1.0)
+    }
+
     fn history(&self) -> f64 {
-        let overhead = self.sizes.ply_overhead * u64::from(Course::of_solve(self.layout).plies);
+        let overhead = self.sizes.ply_overhead * u64::from(Course::of(self.layout).plies);
         self.sizes.traits.history * self.sizes.undecided + overhead as f64
     }
 

@@ -1,5 +1,6 @@
 //! The sizes of a run's files.
 
+use super::course::Course;
 use crate::index::{Hand, Layer, Layout, Orders};
 use crate::kernel::{Direction, Threats, packed_length};
 use crate::rules::Rules;
@@ -15,8 +16,9 @@ pub(super) struct Traits {
     table: f64,
     /// What values take in their contexts, against what they would take without.
     in_context: f64,
+    /// Whether all that is open at first may stay so.
+    may_stay_open: bool,
     /// Shares of the first open set's size.
-    last_open: f64,
     two_plies: f64,
     pub squeezed: f64,
 }
@@ -26,7 +28,7 @@ const NORMAL: Traits = Traits {
     history: 1.75,
     table: 1.0,
     in_context: 0.72,
-    last_open: 0.36,
+    may_stay_open: false,
     two_plies: 0.52,
     squeezed: 0.44,
 };
@@ -35,7 +37,7 @@ const CHANGED: Traits = Traits {
     history: 2.2,
     table: 1.6,
     in_context: 0.9,
-    last_open: 1.0,
+    may_stay_open: true,
     two_plies: 1.1,
     squeezed: 0.7,
 };
@@ -44,18 +46,10 @@ const FORWARD: Traits = Traits {
     history: 0.0,
     table: 0.0,
     in_context: 0.0,
-    last_open: 1.0,
+    may_stay_open: true,
     two_plies: 0.8,
     squeezed: 0.6,
 };
-
-/// The normal game's chunk files, in bytes for each undecided position, from 3x3 on. The last
-/// is a guess.
-const TABLE_BYTES: [f64; 6] = [0.32, 0.405, 0.45, 0.44, 0.43, 0.44];
-
-/// Draws are more common on the tallest boards, and stay open to the end. This is the least
-/// [`Traits::last_open`] of 7x3, and a guess for 8x3.
-const LAST_OPEN: [f64; 6] = [0.0, 0.0, 0.0, 0.0, 0.46, 0.5];
 
 /// A bundle's entry in the index, and its strands' lengths and states.
 const BUNDLE_OVERHEAD: u64 = 64;
@@ -114,7 +108,7 @@ impl Sizes {
         let bundles: u64 =
             layout.chunks().map(|chunk| u64::from(bundle_count(layout, chunk.hand))).sum();
         let code = if layout.board().ranks() == 3 { CODE_BYTES / 4 } else { CODE_BYTES };
-        let board = usize::from(layout.board().ranks()) - 3;
+        let course = Course::of(layout);
         let ply_overhead = History::overhead(layout) + unit;
         Sizes {
             traits,
@@ -125,12 +119,12 @@ impl Sizes {
             ],
             largest_pair: largest(&mut by_chunk.chunks(Hand::COUNT).map(|pair| pair.iter().sum())),
             largest_chunk: largest(&mut by_chunk.iter().copied()),
-            table_values: (traits.table * TABLE_BYTES[board] * undecided) as u64,
+            table_values: (traits.table * course.table_bytes * undecided) as u64,
             table_overhead: BUNDLE_OVERHEAD * bundles + chunks * (code + unit * 3 / 4),
             open_overhead: OpenFiles::overhead(layout) + pairs_stored * unit,
             ply_overhead,
             first_open: first_open as u64,
-            last_open: traits.last_open.max(LAST_OPEN[board]),
+            last_open: if traits.may_stay_open { 1.0 } else { course.last_open },
             two_plies: (traits.two_plies * first_open) as u64 + 2 * ply_overhead,
             spill_overlap: 2 * Shelf::part_size(layout.slice_count())
                 + (first_open / pairs_stored as f64) as u64,

@@ -4,6 +4,7 @@ mod chunk_files;
 mod commit_order;
 mod damage;
 mod disk_budget;
+mod folds_put_off;
 mod harm;
 mod harness;
 mod io_errors;
