@@ -1,11 +1,10 @@
 //! Builds the views that a load needs and the one before it did not leave.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::loads::{Goal, Load, Need, ViewKey};
+use super::loads::{Goal, Load, Need};
 use super::shelves::Set;
 use super::{Fetching, Ply, Shelves};
 use crate::error::{Error, Result};
@@ -14,8 +13,7 @@ use crate::kernel::BuildView;
 use crate::storage::{PAGE, Request, batches};
 
 pub(super) struct Filling {
-    missing: Vec<Need>,
-    /// Runs of their slices.
+    /// Runs of the added views' slices.
     waves: Vec<Range<usize>>,
 }
 
@@ -24,17 +22,14 @@ impl Filling {
     pub fn plan(
         layout: &Layout,
         shelves: &Shelves,
-        [before, load]: [&Load; 2],
+        load: &Load,
         wave_bytes: usize,
     ) -> (Filling, Vec<Vec<Request>>) {
-        let held: HashSet<ViewKey> = before.views.iter().map(|need| need.key).collect();
-        let missing =
-            Vec::from_iter(load.views.iter().filter(|it| !held.contains(&it.key)).copied());
         let slices = |need: &Need| {
             let set = shelves.set(need.key.role);
             layout.slices_of(need.key.layer).map(move |slice| (set, slice))
         };
-        let tasks: Vec<(Set, usize)> = missing.iter().flat_map(slices).collect();
+        let tasks: Vec<(Set, usize)> = load.added.iter().flat_map(slices).collect();
         // Resident parcels cost a little too, so that a cancellation is seen soon.
         let cost = |&(set, slice): &(Set, usize)| set.room_to_fetch(slice).max(PAGE);
         let waves = batches(tasks.len(), wave_bytes, |task| cost(&tasks[task]));
@@ -42,7 +37,7 @@ impl Filling {
             tasks[wave.clone()].iter().flat_map(|&(set, slice)| set.requests(slice)).collect()
         };
         let requests = waves.iter().map(requests).collect();
-        (Filling { missing, waves }, requests)
+        (Filling { waves }, requests)
     }
 }
 
@@ -56,8 +51,8 @@ impl Ply<'_> {
         let (layout, kernel, is_in_play_only) =
             (self.layout, self.kernel, self.goal == Goal::Reached);
         let done = layout.slices_of(self.layers[load.passes[0].layer].0).start;
-        let views = self.window.make_room(&load.views, &filling.missing);
-        let mut tasks = filling.missing.iter().zip(views).flat_map(|(need, mut view)| {
+        let views = self.window.make_room(&load.dropped, &load.added);
+        let mut tasks = load.added.iter().zip(views).flat_map(|(need, mut view)| {
             let set @ Set { shelf, .. } = self.shelves.set(need.key.role);
             layout.slices_of(need.key.layer).map(move |slice| {
                 let part = view.take(

@@ -65,10 +65,11 @@ impl Pass {
     }
 }
 
+/// It lists only how the window changes, or a ply's loads would outgrow the least budget.
 #[derive(Default)]
 pub(super) struct Load {
-    /// What the window holds: each view that the passes need, and those kept for later ones.
-    pub views: Box<[Need]>,
+    pub dropped: Box<[ViewKey]>,
+    pub added: Box<[Need]>,
     pub passes: Vec<Pass>,
 }
 

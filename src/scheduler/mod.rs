@@ -214,19 +214,18 @@ impl Ply<'_> {
         let (queue, queued) = mpsc::channel();
         let ask = |waves: Vec<_>| waves.into_iter().for_each(|wave| drop(queue.send(wave)));
         let mut feed = reader.feed(queued.try_iter());
-        let plan_filling = |ply: &Ply, before, load| {
-            let (filling, waves) =
-                Filling::plan(ply.layout, ply.shelves, [before, load], ply.wave_bytes);
+        let plan_filling = |ply: &Ply, load| {
+            let (filling, waves) = Filling::plan(ply.layout, ply.shelves, load, ply.wave_bytes);
             ask(waves);
             filling
         };
         let nothing = Load::default();
-        let mut filling = plan_filling(&self, &nothing, loads.first().unwrap_or(&nothing));
+        let mut filling = plan_filling(&self, loads.first().unwrap_or(&nothing));
         for (number, load) in loads.iter().enumerate() {
             // These can need what the load before has carried, so cannot be planned any sooner.
             let (waves, requests) = self.plan_waves(load);
             ask(requests);
-            let next = plan_filling(&self, load, loads.get(number + 1).unwrap_or(&nothing));
+            let next = plan_filling(&self, loads.get(number + 1).unwrap_or(&nothing));
             self.fill(load, std::mem::replace(&mut filling, next), &mut feed)?;
             self.sweep(load, waves, &mut feed)?;
         }

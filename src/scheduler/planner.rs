@@ -33,6 +33,8 @@ pub(super) struct Planner {
     goal: Goal,
     capacity: usize,
     loads: Vec<Load>,
+    /// The views of the last of them.
+    built: HashSet<ViewKey>,
     /// The views of the load in work, and the room that they take.
     held: Vec<Need>,
     keys: HashSet<ViewKey>,
@@ -44,8 +46,8 @@ pub(super) struct Planner {
 
 impl Planner {
     pub fn new(goal: Goal, capacity: usize) -> Planner {
-        let (loads, held, keys, begun, last_readers) = Default::default();
-        Planner { goal, capacity, loads, held, keys, used: 0, begun, last_readers }
+        let (loads, built, held, keys, begun, last_readers) = Default::default();
+        Planner { goal, capacity, loads, built, held, keys, used: 0, begun, last_readers }
     }
 
     /// Adds layers that share no view with any others.
@@ -142,7 +144,10 @@ impl Planner {
         self.used = room(&kept);
         let views = std::mem::replace(&mut self.held, kept);
         if !passes.is_empty() {
-            self.loads.push(Load { views: views.into(), passes });
+            let dropped = self.built.difference(&keys).copied().collect();
+            let added = views.into_iter().filter(|view| !self.built.contains(&view.key)).collect();
+            self.loads.push(Load { dropped, added, passes });
+            self.built = keys;
         }
     }
 }
@@ -190,14 +195,15 @@ mod tests {
             planner.add_group(group());
             let loads = planner.finish();
 
-            let (mut built, mut before) = (0, HashSet::new());
-            for Load { views, passes } in &loads {
-                let held = keys(&mut views.iter());
-                assert!(room(views) <= capacity);
-                assert!(keys(&mut passes.iter().flat_map(|pass| &pass.needs)).is_subset(&held));
+            let (mut built, mut held) = (0, Vec::<Need>::new());
+            for Load { dropped, added, passes } in &loads {
+                held.retain(|view| !dropped.contains(&view.key));
+                held.extend(added);
+                assert!(room(&held) <= capacity);
+                let needed = keys(&mut passes.iter().flat_map(|pass| &pass.needs));
+                assert!(needed.is_subset(&keys(&mut held.iter())));
                 assert!(passes.is_sorted_by(|a, b| a.layer < b.layer));
-                built += room(views.iter().filter(|view| !before.contains(&view.key)));
-                before = held;
+                built += room(added);
             }
             let mut rooms = HashMap::new();
             for Wants { layer, first, later, .. } in group() {

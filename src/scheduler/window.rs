@@ -1,7 +1,7 @@
 //! The memory that holds a load's views.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::loads::{Need, Pass, ViewKey};
 use super::shelves::Role;
@@ -32,10 +32,11 @@ impl Window {
         self.views.clear();
     }
 
-    /// Keeps the views that are `needed`, and gives the memory for each that is `missing`.
-    pub fn make_room(&mut self, needed: &[Need], missing: &[Need]) -> Vec<ViewPart<'_>> {
-        let needed: HashSet<ViewKey> = needed.iter().map(|need| need.key).collect();
-        self.views.retain(|key, _| needed.contains(key));
+    /// Forgets the views that are `dropped`, and gives the memory for each that is `missing`.
+    pub fn make_room(&mut self, dropped: &[ViewKey], missing: &[Need]) -> Vec<ViewPart<'_>> {
+        for key in dropped {
+            self.views.remove(key);
+        }
         // Every thread waits while views are moved, so that is the last resort.
         let mut starts = self.fit_into_gaps(missing).unwrap_or_else(|| {
             self.close_gaps();

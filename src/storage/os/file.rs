@@ -208,6 +208,24 @@ mod tests {
     }
 
     #[test]
+    fn staged_pages_replace_a_file_and_leave_no_other() {
+        for uncached in [false, true] {
+            let dir = tempfile::tempdir().unwrap();
+            let path = dir.path().join("open");
+            std::fs::write(&path, "old").unwrap();
+            let staged = Box::new(OsFile::open(&path, Mode::StagedPages, uncached).unwrap());
+            let mut page = Arena::new(PAGE).unwrap();
+            for (offset, byte) in [(PAGE as u64, 2), (0, 1)] {
+                page.fill(byte);
+                staged.write_at(offset, &page).unwrap();
+            }
+            staged.sync().and_then(|()| staged.publish()).unwrap();
+            assert!(std::fs::read(&path).unwrap() == [[1; PAGE], [2; PAGE]].as_flattened());
+            assert_eq!(std::fs::read_dir(dir.path()).unwrap().count(), 1);
+        }
+    }
+
+    #[test]
     fn a_file_is_replaced_though_a_reader_has_it_open() {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("checkpoint");
