@@ -184,12 +184,14 @@ fn many_folds_stay_within_the_least_budget() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn many_folds_of_4x3_stay_within_32_mib() {
-    let dir = tempdir().unwrap();
-    let arguments = ["solve", "--memory", "32MiB", "--disk", "80MB", "--uncached"];
-    let peak = resident::peak(dir.path(), &arguments);
-    assert!(peak <= 32 << 20, "{peak} bytes were resident");
-    assert_same_table(dir.path(), "4x3");
+fn many_folds_of_4x3_stay_within_32_mib_and_within_the_least_budget() {
+    for mebibytes in [32, least_budget("4x3")] {
+        let (dir, budget) = (tempdir().unwrap(), format!("{mebibytes}MiB"));
+        let arguments = ["solve", "--memory", &budget, "--disk", "80MB", "--uncached"];
+        let peak = resident::peak(dir.path(), &arguments);
+        assert!(peak <= mebibytes << 20, "{peak} bytes were resident under {budget}");
+        assert_same_table(dir.path(), "4x3");
+    }
 }
 
 #[test]

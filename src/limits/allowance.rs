@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use crate::error::{Error, Result};
 use crate::system::{ADDRESS_SPACE, default_budget, resident};
 
-/// The program and its libraries (up to 7 MiB resident), the kernel's tables, and small allocations.
+/// The program and its libraries (7 to 9.5 MiB resident), the kernel's tables, and small allocations.
+/// What it lacks at worst comes out of each job's margin.
 const PROGRAM_BYTES: u64 = 10 << 20;
 /// The part of that which is resident before the program has done anything.
 const STARTING_BYTES: u64 = 4 << 20;

@@ -1,10 +1,14 @@
 //! Fits the C library's allocator into the memory budget, and into a limit on address space.
 
-/// glibc reserves 64 MiB of address space for each thread's arena, and 128 MiB while it makes one.
-/// Under `ulimit -v` those would crowd out the budget, so there the threads share one arena.
-///
-/// It also raises its thresholds whenever a large block is freed, and then keeps megabytes in each
+/// Each thread's arena keeps up to half a MiB that it has freed, and a fold's threads go through
+/// more than a dozen. A budget below this has no room for that, and too few threads to miss them.
+const LEAST_BUDGET_FOR_ARENAS: u64 = 64 << 20;
+
+/// glibc raises its thresholds whenever a large block is freed, and then keeps megabytes in each
 /// arena. Setting them stops that.
+///
+/// It also reserves 64 MiB of address space for each thread's arena, and 128 MiB while it makes one.
+/// Under `ulimit -v` those would crowd out the budget.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[allow(unsafe_code, reason = "mallopt has no safe wrapper")]
 pub fn fit() {
@@ -16,10 +20,25 @@ pub fn fit() {
         libc::mallopt(libc::M_TRIM_THRESHOLD, 512 << 10);
     }
     if getrlimit(Resource::As).current.is_some() {
-        // SAFETY: it takes no pointer, and changes only where later blocks come from.
-        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+        share_one_arena();
     }
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 pub fn fit() {}
+
+/// Must come before a job starts its threads.
+pub fn fit_into(budget: u64) {
+    if budget < LEAST_BUDGET_FOR_ARENAS {
+        share_one_arena();
+    }
+}
+
+#[allow(unsafe_code, reason = "mallopt has no safe wrapper")]
+fn share_one_arena() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes no pointer, and changes only where later blocks come from.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}

@@ -6,6 +6,8 @@ use bytesize::ByteSize;
 use clap::Args;
 use dobutsu_solver::{Limits, Solver};
 
+use super::allocator;
+
 #[derive(Args, Clone, Copy)]
 pub struct Resources {
     /// The most memory to use, such as 32MiB or 2GB [default: half of what is available]
@@ -18,7 +20,9 @@ pub struct Resources {
 }
 
 impl Resources {
+    /// Also fits the allocator into them, which is not the library's to change.
     pub fn limits(self) -> Limits {
+        self.memory.into_iter().for_each(allocator::fit_into);
         let limits = self.memory.into_iter().fold(Limits::new(), Limits::memory);
         self.threads.map(NonZeroUsize::get).into_iter().fold(limits, Limits::threads)
     }
