@@ -276,7 +276,7 @@ fn run_harming(
 
 #[test]
 fn a_file_damaged_during_a_run_is_rebuilt_in_that_run() {
-    // The file, the number of checkpoints before it is harmed, and how.
+    // The file, the number of durable plies before it is harmed, and how.
     let cases = [
         (Mode::Table, "spill-open", 3, Harm::Rot),
         (Mode::Table, "spill-open", 0, Harm::Halve),
@@ -289,11 +289,17 @@ fn a_file_damaged_during_a_run_is_rebuilt_in_that_run() {
         (Mode::NoTable, "ply", 9, Harm::Halve),
     ];
     for (mode, subject, after, harm) in cases {
-        let mut checkpoints = 0;
+        let (mut plies, mut is_ply_new) = (0, false);
         let (disk, outcome) = run_harming(mode, 1, harm, move |call| {
-            checkpoints +=
-                u16::from(call.action == Action::Rename && call.subject() == "checkpoint.dbs");
-            checkpoints >= after && call.subject() == subject
+            // A fold takes more checkpoints the slower the machine is, so those do not count.
+            match (call.action, call.subject().as_str()) {
+                (Action::Write, "ply") => is_ply_new = true,
+                (Action::Rename, "checkpoint.dbs") => {
+                    plies += u16::from(std::mem::take(&mut is_ply_new))
+                }
+                _ => {}
+            }
+            plies >= after && call.subject() == subject
         });
         mode.assert_finished(&disk.dir(), &outcome);
         let is_named = outcome.repairs.first().is_some_and(|repair| repair.contains(subject));
