@@ -6,46 +6,33 @@ use rayon::prelude::*;
 
 use super::loads::{Goal, Load, Need};
 use super::shelves::Set;
-use super::{Fetching, Ply, Shelves};
+use super::{Fetching, Ply};
 use crate::error::{Error, Result};
-use crate::index::Layout;
 use crate::kernel::BuildView;
 use crate::storage::{PAGE, Request, batches};
 
-pub(super) struct Filling {
-    /// Runs of the added views' slices.
-    waves: Vec<Range<usize>>,
-}
-
-impl Filling {
-    /// Also gives what each wave must fetch.
-    pub fn plan(
-        layout: &Layout,
-        shelves: &Shelves,
-        load: &Load,
-        wave_bytes: usize,
-    ) -> (Filling, Vec<Vec<Request>>) {
+impl Ply<'_> {
+    /// Cuts the added views' slices into waves. Also gives what each must fetch.
+    pub(super) fn plan_filling(&self, load: &Load) -> (Vec<Range<usize>>, Vec<Vec<Request>>) {
         let slices = |need: &Need| {
-            let set = shelves.set(need.key.role);
-            layout.slices_of(need.key.layer).map(move |slice| (set, slice))
+            let set = self.shelves.set(need.key.role);
+            self.layout.slices_of(need.key.layer).map(move |slice| (set, slice))
         };
         let tasks: Vec<(Set, usize)> = load.added.iter().flat_map(slices).collect();
         // Resident parcels cost a little too, so that a cancellation is seen soon.
         let cost = |&(set, slice): &(Set, usize)| set.room_to_fetch(slice).max(PAGE);
-        let waves = batches(tasks.len(), wave_bytes, |task| cost(&tasks[task]));
+        let waves = batches(tasks.len(), self.wave_bytes, |task| cost(&tasks[task]));
         let requests = |wave: &Range<usize>| {
             tasks[wave.clone()].iter().flat_map(|&(set, slice)| set.requests(slice)).collect()
         };
         let requests = waves.iter().map(requests).collect();
-        (Filling { waves }, requests)
+        (waves, requests)
     }
-}
 
-impl Ply<'_> {
     pub(super) fn fill(
         &mut self,
         load: &Load,
-        filling: Filling,
+        waves: Vec<Range<usize>>,
         feed: &mut Fetching,
     ) -> Result<()> {
         let (layout, kernel, is_in_play_only) =
@@ -63,7 +50,7 @@ impl Ply<'_> {
                 (set, slice, need.key.symmetry, part)
             })
         });
-        for wave in filling.waves {
+        for wave in waves {
             let fetched = feed.next_batch()?;
             let wave: Vec<_> = tasks.by_ref().take(wave.len()).collect();
             wave.into_par_iter().with_max_len(1).try_for_each(|(set, slice, symmetry, part)| {

@@ -5,11 +5,11 @@ use super::{Scheduler, add_tally};
 use crate::error::Result;
 use crate::index::Address;
 use crate::kernel::{Seed, largest_parcel, parcel_room};
-use crate::storage::{ChunkTally, PAGE, Parcel, PlyWriter, batches};
+use crate::storage::{ChunkTally, PAGE, Parcel, SheetWriter, batches};
 
 impl Scheduler<'_> {
     /// Writes a ply that finds these positions, and gives what it found in each chunk.
-    pub fn seed(&mut self, starts: &[Address], ply: &mut PlyWriter) -> Result<Vec<ChunkTally>> {
+    pub fn seed(&mut self, starts: &[Address], ply: &mut SheetWriter) -> Result<Vec<ChunkTally>> {
         let mut tallies = vec![ChunkTally::default(); self.layout.chunk_count()];
         let mut numbers: Vec<usize> =
             starts.iter().map(|at| self.layout.slice_holding(at)).collect();
@@ -19,11 +19,8 @@ impl Scheduler<'_> {
             let (slice, out) =
                 (self.layout.slice(number), &mut self.output[..parcel_room(largest_parcel())]);
             let written = self.kernel.run(Seed { slice: slice.clone(), starts, out });
-            ply.append(
-                &mut self.writer,
-                number,
-                Parcel::new(&out[..written.length], written.cells),
-            )?;
+            let parcel = Parcel::new(&out[..written.length], written.cells);
+            ply.append(&mut self.writer, number, parcel, written.length)?;
             add_tally(&mut tallies, self.layout, &slice, &written);
         }
         Ok(tallies)

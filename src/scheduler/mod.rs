@@ -21,7 +21,6 @@ mod tests;
 use std::sync::{Arc, mpsc};
 
 pub(crate) use self::budget::Budget;
-use self::filling::Filling;
 pub(crate) use self::loads::Goal;
 use self::loads::Load;
 pub(crate) use self::restore::{Base, Known, OPEN_FILES_SYNCING, Room};
@@ -30,7 +29,7 @@ use self::window::Window;
 use crate::error::Result;
 use crate::index::{Layer, Layout, Slice};
 use crate::kernel::{Direction, Kernel, Neighbourhood, Transitions, Written};
-use crate::storage::{Arena, ChunkTally, Feed, History, PlyWriter, Reader, Request};
+use crate::storage::{Arena, ChunkTally, Feed, History, Reader, Request, SheetWriter};
 use crate::storage::{Run, Shelf, Writer};
 
 /// Told the share of the current job that is done. An error, such as a cancellation, stops it.
@@ -140,7 +139,7 @@ impl<'a> Scheduler<'a> {
     pub fn ply(
         &mut self,
         goal: Goal,
-        history: &mut PlyWriter,
+        history: &mut SheetWriter,
         watch: &mut Watch,
     ) -> Result<Vec<ChunkTally>> {
         let loads = loads::plan(
@@ -200,7 +199,7 @@ struct Ply<'a> {
     window: &'a mut Window,
     output: &'a mut [u8],
     writer: &'a mut Writer,
-    history: &'a mut PlyWriter,
+    history: &'a mut SheetWriter,
     tallies: Vec<ChunkTally>,
     watch: &'a mut Watch<'a>,
 }
@@ -215,7 +214,7 @@ impl Ply<'_> {
         let ask = |waves: Vec<_>| waves.into_iter().for_each(|wave| drop(queue.send(wave)));
         let mut feed = reader.feed(queued.try_iter());
         let plan_filling = |ply: &Ply, load| {
-            let (filling, waves) = Filling::plan(ply.layout, ply.shelves, load, ply.wave_bytes);
+            let (filling, waves) = ply.plan_filling(load);
             ask(waves);
             filling
         };

@@ -92,12 +92,13 @@ impl Scheduler<'_> {
                 room,
                 watch,
                 |shelf, writer, open| {
-                    let stage = || files.stage(open.slice / layout.slices_per_pair(), ply);
-                    let mut file = current.take().map_or_else(stage, Ok)?;
-                    let entry = file.append(writer, open.stored, open.parcel.len())?;
-                    shelf.put_stored(open.slice, Some(open.parcel), entry);
-                    if file.is_full() {
-                        let file = file.finish(writer)?;
+                    let Reopened { slice, parcel, stored } = open;
+                    let each = layout.slices_per_pair();
+                    let mut file = current.take().map_or_else(|| files.stage(slice / each), Ok)?;
+                    let entry = file.sheet.append(writer, slice, stored, parcel.len())?;
+                    shelf.put_stored(slice, Some(parcel), entry);
+                    if (slice + 1) % each == 0 {
+                        let file = file.finish(writer, ply)?;
                         return if room == Room::Least {
                             file.commit()
                         } else {

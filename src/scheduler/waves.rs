@@ -79,7 +79,7 @@ impl Ply<'_> {
                 }
                 shelves.carried.remove(slice);
                 add_tally(tallies, layout, &layout.slice(slice), &written);
-                let entry = history.append(writer, slice, found)?;
+                let entry = history.append(writer, slice, found, found.bytes.len())?;
                 shelves.found.put_stored(slice, Some(found.bytes), entry);
                 if let Some(shelf) = shelves.rewritten_mut(upkeep) {
                     shelf.put_next(writer, slice, kept)?;

@@ -11,7 +11,7 @@ use super::{Event, Phase, Progress, Reporter, Snapshot};
 use crate::error::Result;
 use crate::kernel::Direction;
 use crate::scheduler::{Goal, Scheduler, Watch};
-use crate::storage::{ChunkTally, File, History, PlyWriter, join, sealed, spawn};
+use crate::storage::{ChunkTally, File, History, SheetWriter, join, sealed, spawn};
 use crate::system::resident;
 use crate::table::Ledger;
 
@@ -115,7 +115,7 @@ impl<'a> Session<'a> {
         &mut self,
         scheduler: &mut Scheduler,
         history: &mut History,
-        ply: PlyWriter,
+        ply: SheetWriter,
         tallies: Vec<ChunkTally>,
     ) -> Result<()> {
         let head = history.end_ply(&mut scheduler.writer, ply, tallies)?;

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 use super::sealed::{self, FORMAT_VERSION};
 use super::sheet::{ENTRY, SheetShape};
 use super::{
-    ChunkTally, Directory, Entry, Format1Work, Log, LogFile, Parcel, Run, Sheet, SheetHead, Shelf,
-    Writer,
+    ChunkTally, Directory, Entry, Format1Work, Log, LogFile, Run, Sheet, SheetHead, SheetWriter,
+    Shelf, Writer,
 };
 use crate::error::{Error, Result};
 use crate::index::Layout;
@@ -175,30 +175,19 @@ impl History {
         Ok(())
     }
 
-    pub fn begin_ply(&self) -> PlyWriter {
-        PlyWriter {
-            log: Log::new(self.file_of(self.ply + 1), self.shape.front_room()),
-            entries: vec![Entry::default(); self.shape.slices.len()],
-        }
+    pub fn begin_ply(&self) -> SheetWriter {
+        let log = Log::new(self.file_of(self.ply + 1), self.shape.front_room());
+        SheetWriter::new(log, self.shape.clone())
     }
 
-    /// Completes a ply. Its head is written last, so a killed process leaves no head without a ply.
     pub fn end_ply(
         &mut self,
         writer: &mut Writer,
-        mut ply: PlyWriter,
+        ply: SheetWriter,
         chunks: Vec<ChunkTally>,
     ) -> Result<SheetHead> {
-        let head = SheetHead { ply: self.ply + 1, end: ply.log.flush(writer)?, chunks };
-        let (file, shape) = (ply.log.file().clone(), self.shape.clone());
-        let index = shape.encode_index(head.ply, &ply.entries);
-        for (start, bytes) in [(shape.head_room(), index), (0, sealed::seal(shape.variant, &head))]
-        {
-            let mut log = Log::new(file.clone(), start);
-            log.append_bytes(writer, &bytes)?;
-            log.flush(writer)?;
-            writer.drain()?;
-        }
+        let (file, shape) = (ply.file().clone(), self.shape.clone());
+        let head = ply.finish(writer, self.ply + 1, chunks)?;
         self.sheets.push(Sheet { file, shape, bytes: 0..head.end, ply: head.ply });
         self.ply = head.ply;
         Ok(head)
@@ -243,21 +232,4 @@ impl History {
 fn shape(layout: &Layout) -> SheetShape {
     let (slices, chunks) = (0..layout.slice_count(), layout.chunk_count());
     SheetShape { variant: layout.variant(), version: FORMAT_VERSION, slices, chunks }
-}
-
-/// The ply being written.
-pub(crate) struct PlyWriter {
-    log: Log,
-    entries: Vec<Entry>,
-}
-
-impl PlyWriter {
-    pub fn file(&self) -> &Arc<LogFile> {
-        self.log.file()
-    }
-
-    pub fn append(&mut self, writer: &mut Writer, slice: usize, parcel: Parcel) -> Result<Entry> {
-        self.entries[slice] = self.log.append(writer, parcel)?;
-        Ok(self.entries[slice])
-    }
 }

@@ -129,9 +129,14 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let file = Arc::new(LogFile::new(&Disk::real(false), dir.path().join("ply-2.dbs"), PART));
         let (start, mut writer) = ((5 << 30) - 2 * PAGE as u64, Writer::start(3 * PAGE).unwrap());
-        let bytes: Vec<u8> = (0..5 * PAGE + 7).map(|number| (number % 251) as u8).collect();
+        let mut bytes: Vec<u8> = (0..5 * PAGE + 7).map(|number| (number % 251) as u8).collect();
         let mut log = Log::new(file.clone(), start);
         log.append_bytes(&mut writer, &bytes).unwrap();
+        log.flush(&mut writer).unwrap();
+        // As a sheet's head is written, into a part that the log has left.
+        bytes[..PAGE].reverse();
+        log.go_back_to(start);
+        log.append_bytes(&mut writer, &bytes[..PAGE]).unwrap();
         log.flush(&mut writer).and_then(|_| writer.drain()).unwrap();
 
         let mut read = vec![0; bytes.len() - 5];

@@ -21,6 +21,8 @@ mod run;
 pub(crate) mod sealed;
 mod sheet;
 #[cfg(native)]
+mod sheet_writer;
+#[cfg(native)]
 mod shelf;
 mod space;
 #[cfg(native)]
@@ -41,7 +43,7 @@ pub(crate) use disk::{Disk, File};
 #[cfg(native)]
 pub(crate) use gather::{GatherLimits, Gathered, Gathering};
 #[cfg(native)]
-pub(crate) use history::{History, PlyWriter};
+pub(crate) use history::History;
 pub(crate) use log_file::LogFile;
 pub(crate) use names::Job;
 #[cfg(native)]
@@ -51,6 +53,8 @@ pub use os::commit_file;
 pub(crate) use reader::{Extent, Feed, Fetched, Reader, Request};
 pub(crate) use run::{Format1Work, Run};
 pub(crate) use sheet::{ChunkTally, Entry, Sheet, SheetHead};
+#[cfg(native)]
+pub(crate) use sheet_writer::SheetWriter;
 #[cfg(native)]
 pub(crate) use shelf::Shelf;
 pub(crate) use space::Space;

@@ -3,9 +3,9 @@
 
 use std::sync::Arc;
 
-use super::sealed::{self, FORMAT_VERSION};
+use super::sealed::FORMAT_VERSION;
 use super::sheet::SheetShape;
-use super::{Entry, File, Log, LogFile, PAGE, Parcel, Run, Sheet, SheetHead, Writer};
+use super::{File, Log, LogFile, PAGE, Run, Sheet, SheetWriter, Writer};
 use crate::error::Result;
 use crate::index::Layout;
 
@@ -46,11 +46,11 @@ impl OpenFiles<'_> {
     }
 
     /// Starts on the file that will replace a lion pair's.
-    pub fn stage(&self, pair: usize, ply: u16) -> Result<OpenFileWriter> {
+    pub fn stage(&self, pair: usize) -> Result<OpenFileWriter> {
         let (file, shape) = (self.file(pair), self.shape(pair));
         let staged = Arc::new(self.run.dir.disk.stage_pages(file.path())?);
         let log = Log::replacing(file, staged.clone(), shape.front_room());
-        Ok(OpenFileWriter { staged, log, shape, ply, entries: Vec::new() })
+        Ok(OpenFileWriter { staged, sheet: SheetWriter::new(log, shape) })
     }
 
     fn file(&self, pair: usize) -> Arc<LogFile> {
@@ -71,36 +71,13 @@ fn shape(layout: &Layout, pair: usize) -> SheetShape {
 
 pub(crate) struct OpenFileWriter {
     staged: Arc<File>,
-    log: Log,
-    shape: SheetShape,
-    ply: u16,
-    entries: Vec<Entry>,
+    pub sheet: SheetWriter,
 }
 
 impl OpenFileWriter {
-    /// Adds the next slice's parcel, which has this length once it is unsqueezed.
-    pub fn append(&mut self, writer: &mut Writer, stored: Parcel, length: usize) -> Result<Entry> {
-        let entry = Entry { length: length as u32, ..self.log.append(writer, stored)? };
-        self.entries.push(entry);
-        Ok(entry)
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.entries.len() == self.shape.slices.len()
-    }
-
     /// Gives the complete file, still to be committed.
-    pub fn finish(self, writer: &mut Writer) -> Result<File> {
-        let OpenFileWriter { staged, mut log, shape, ply, entries } = self;
-        let head = SheetHead { ply, end: log.flush(writer)?, chunks: Vec::new() };
-        let mut front = sealed::seal(shape.variant, &head);
-        front.resize(shape.head_room() as usize, 0);
-        front.extend(shape.encode_index(ply, &entries));
-        log = Log::replacing(log.file().clone(), staged.clone(), 0);
-        log.append_bytes(writer, &front)?;
-        log.flush(writer)?;
-        drop(log);
-        writer.drain()?;
-        Ok(Arc::into_inner(staged).expect("every write is done"))
+    pub fn finish(self, writer: &mut Writer, ply: u16) -> Result<File> {
+        self.sheet.finish(writer, ply, Vec::new())?;
+        Ok(Arc::into_inner(self.staged).expect("every write is done"))
     }
 }

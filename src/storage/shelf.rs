@@ -187,7 +187,7 @@ impl Shelf {
         let mut resident: Vec<&mut Extent> = self
             .slots
             .iter_mut()
-            .filter(|slot| slot.place == Place::Memory)
+            .filter(|slot| slot.place == Place::Memory && slot.length > 0)
             .map(|slot| &mut slot.extent)
             .collect();
         let live: usize = resident.iter().map(|extent| extent.length as usize).sum();

@@ -98,6 +98,12 @@ impl Log {
         &self.file
     }
 
+    /// Goes on from an earlier page, once all is flushed.
+    pub fn go_back_to(&mut self, offset: u64) {
+        self.part.take_if(|(_, start)| *start > offset);
+        self.offset = offset;
+    }
+
     pub fn append(&mut self, writer: &mut Writer, parcel: Parcel) -> Result<Entry> {
         let (offset, length) = (self.offset + self.filled as u64, parcel.bytes.len() as u32);
         self.append_bytes(writer, parcel.bytes)?;
