@@ -1,8 +1,8 @@
 //! Cuts a ply into loads whose views fit the window.
 //!
 //! The window slides over the layers. One that cannot have all its views at once starts with those
-//! that it needs first, and takes the others while the window holds them for other layers. So a
-//! view is built once, or twice if it had to go too early.
+//! that it needs first, and takes the others while the window holds them for other layers. A view
+//! is built again only if it had to go before all its readers began.
 
 use std::collections::{HashMap, HashSet};
 
@@ -35,10 +35,9 @@ pub(super) struct Planner {
     loads: Vec<Load>,
     /// The views of the last of them.
     built: HashSet<ViewKey>,
-    /// The views of the load in work, and the room that they take.
+    /// The views of the load in work.
     held: Vec<Need>,
     keys: HashSet<ViewKey>,
-    used: usize,
     begun: Vec<Begun>,
     /// For each view that a layer still to begin reads, the last such layer.
     last_readers: HashMap<ViewKey, usize>,
@@ -47,7 +46,7 @@ pub(super) struct Planner {
 impl Planner {
     pub fn new(goal: Goal, capacity: usize) -> Planner {
         let (loads, built, held, keys, begun, last_readers) = Default::default();
-        Planner { goal, capacity, loads, built, held, keys, used: 0, begun, last_readers }
+        Planner { goal, capacity, loads, built, held, keys, begun, last_readers }
     }
 
     /// Adds layers that share no view with any others.
@@ -92,13 +91,10 @@ impl Planner {
     /// Adds views to the load in work, or to a new one if they do not fit.
     fn bring(&mut self, needs: &[Need]) {
         let extra = room(needs.iter().filter(|need| !self.keys.contains(&need.key)));
-        if self.used + extra > self.capacity {
+        if room(&self.held) + extra > self.capacity {
             self.end_load(self.worth_keeping(needs));
         }
-        for need in needs.iter().filter(|need| self.keys.insert(need.key)) {
-            self.held.push(*need);
-            self.used += need.shape.room();
-        }
+        self.held.extend(needs.iter().filter(|need| self.keys.insert(need.key)));
     }
 
     /// The views to keep as these come in. Those go first that would take up room the longest.
@@ -141,7 +137,6 @@ impl Planner {
             }
             !is_last
         });
-        self.used = room(&kept);
         let views = std::mem::replace(&mut self.held, kept);
         if !passes.is_empty() {
             let dropped = self.built.difference(&keys).copied().collect();
