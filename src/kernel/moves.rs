@@ -31,6 +31,14 @@ struct Pair<'a> {
     near: Link,
 }
 
+/// As a [`Pair`], with a cell of a packed block that is still to be found.
+#[derive(Clone, Copy)]
+struct PackedPair<'a> {
+    far: &'a [u8],
+    far_order: u8,
+    near: Link,
+}
+
 pub(super) struct Moves<'a, S> {
     simd: S,
     tables: &'a Transitions,
@@ -38,7 +46,8 @@ pub(super) struct Moves<'a, S> {
     /// The cells of a block in work.
     orders: usize,
     pairs: [Pair<'a>; LIST],
-    /// As `pairs`, for packed views.
+    packed_pairs: [PackedPair<'a>; LIST],
+    /// Those of `packed_pairs` whose far cell is not empty.
     stubs: [(&'a Stub, Link); LIST],
     far_blocks: [(Edge, Head); EDGE_LIMIT],
 }
@@ -79,6 +88,7 @@ impl<'a, S: Simd> Moves<'a, S> {
             ops: tables.ops(),
             orders,
             pairs,
+            packed_pairs: [PackedPair { far: &[], far_order: 0, near: Link::NONE }; LIST],
             stubs: [(&Stub::EMPTY, Link::NONE); LIST],
             far_blocks: [Default::default(); EDGE_LIMIT],
         }
@@ -102,6 +112,9 @@ impl<'a, S: Simd> Moves<'a, S> {
         if count == 0 {
             block.present = OrderSet::EMPTY;
             return;
+        }
+        for &(edge, head) in &self.far_blocks[..count] {
+            self.simd.prefetch(views.of(edge).first_byte(head));
         }
         block.clear(self.orders);
         for index in 0..count {
@@ -136,12 +149,9 @@ impl<'a, S: Simd> Moves<'a, S> {
             if left.is_empty() {
                 break;
             }
-            let (mut listed, mut stubs) = (0, 0);
-            for &edge in some {
-                let head = open.head(edge);
-                if head.length == 0 {
-                    continue;
-                }
+            let (mut listed, mut packed) = (0, 0);
+            for index in 0..self.list_far_blocks(some, open) {
+                let (edge, head) = self.far_blocks[index % EDGE_LIMIT];
                 match open.of(edge).block(head) {
                     ViewBlock::Dense(far) if left.len() > few => {
                         self.run_all(ACTION, edge.shape, far, block)
@@ -155,21 +165,16 @@ impl<'a, S: Simd> Moves<'a, S> {
                         listed = self.list_from_far(listed, orders, cells, fans);
                     }
                     ViewBlock::Packed(far) => {
-                        stubs = self.list_stubs(
-                            stubs,
-                            &left,
-                            block,
-                            far,
-                            tables.by_order_before(edge.shape),
-                        )
+                        let fans = tables.by_order_before(edge.shape);
+                        packed = self.list_packed(packed, &left, block, far, fans);
                     }
                 }
-                if listed.max(stubs) > LIST_FULL {
+                if listed.max(packed) > LIST_FULL {
                     self.run(ACTION, std::mem::take(&mut listed), block);
-                    self.run_stubs(std::mem::take(&mut stubs), block);
+                    self.run_packed(std::mem::take(&mut packed), block);
                 }
             }
-            self.run_stubs(stubs, block);
+            self.run_packed(packed, block);
             self.run(ACTION, listed, block);
             left.prune(self.simd, block);
         }
@@ -232,7 +237,7 @@ impl<'a, S: Simd> Moves<'a, S> {
     /// As [`Moves::list_from_near`], for a packed block. Each stub must be unpacked, so it pays to
     /// leave out the moves that no position of the near cell can make.
     #[inline(always)]
-    fn list_stubs(
+    fn list_packed(
         &mut self,
         mut listed: usize,
         orders: &[u8],
@@ -244,21 +249,31 @@ impl<'a, S: Simd> Moves<'a, S> {
         for fan in fans {
             for order in orders.iter().map(|&order| usize::from(order) % ORDER_LIMIT) {
                 let link = fan[order];
-                let (stub, is_open) = Stub::find(far, link.order());
-                self.stubs[listed % LIST] = (stub, link.with_order(order));
-                listed +=
-                    usize::from(is_open & ops.get(link.op()).applies_to(simd, &near.cells[order]));
+                let (far_order, near_link) = (link.order() as u8, link.with_order(order));
+                self.packed_pairs[listed % LIST] = PackedPair { far, far_order, near: near_link };
+                listed += usize::from(ops.get(link.op()).applies_to(simd, &near.cells[order]));
             }
         }
         listed
     }
 
+    /// A stub is two cache misses away. Each step is done for the whole list, so the misses overlap.
     #[inline(always)]
-    fn run_stubs(&self, listed: usize, block: &mut Block) {
+    fn run_packed(&mut self, listed: usize, block: &mut Block) {
         let (simd, flipper) = (self.simd, Flipper::new());
-        let stubs = &self.stubs[..listed];
-        stubs.iter().for_each(|(stub, _)| simd.prefetch(*stub));
-        for &(stub, near) in stubs {
+        let (pairs, mut found) = (&self.packed_pairs[..listed], 0);
+        for pair in pairs {
+            simd.prefetch(Stub::pointer(pair.far, pair.far_order.into()));
+        }
+        for pair in pairs {
+            let (stub, is_open) = Stub::find(pair.far, pair.far_order.into());
+            // Its bytes often run on into the next cache line.
+            simd.prefetch(stub);
+            simd.prefetch(&stub.bytes[stub.bytes.len() / 2]);
+            self.stubs[found % LIST] = (stub, pair.near);
+            found += usize::from(is_open);
+        }
+        for &(stub, near) in &self.stubs[..found] {
             let bits = simd.expand(&stub.bytes, u32::from_le_bytes(stub.byte_map));
             let far = simd.store(flipper.apply(simd, stub.relabelling, bits));
             self.run_pair(Action::RemovePredecessors, Pair { far: &far, near }, block);

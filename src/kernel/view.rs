@@ -122,10 +122,16 @@ impl Stub {
     /// Its length without its packed bytes.
     pub const FRONT: usize = size_of::<Stub>() - size_of::<Cell>();
 
+    /// The two bytes that say where an order's stub lies in a packed block.
+    #[inline(always)]
+    pub fn pointer(block: &[u8], order: usize) -> &[u8; 2] {
+        &block.as_chunks().0[order]
+    }
+
     /// The stub of an order in a packed block, and whether it has one.
     #[inline(always)]
     pub fn find(block: &[u8], order: usize) -> (&Stub, bool) {
-        let start = usize::from(u16::from_le_bytes(block.as_chunks().0[order]));
+        let start = usize::from(u16::from_le_bytes(*Stub::pointer(block, order)));
         (bytemuck::from_bytes(&block[start..][..size_of::<Stub>()]), start != 0)
     }
 }
@@ -136,6 +142,12 @@ impl<'a> View<'a> {
         let (heads, rest) = memory.split_at(shape.head_room());
         let (heads, bytes) = (bytemuck::cast_slice(heads), bytemuck::cast_slice(rest));
         View { heads, bytes, cells: &rest[shape.byte_room()..], form: shape.form }
+    }
+
+    /// Where a sparse block's orders start, for fetching them early.
+    #[inline(always)]
+    pub(super) fn first_byte(&self, head: Head) -> &'a u8 {
+        self.bytes.get(head.start as usize).unwrap_or(&0)
     }
 
     /// A block that is not empty.
