@@ -34,6 +34,17 @@ pub fn fit_into(budget: u64) {
     }
 }
 
+/// For a server, whose bodies would stay in each thread's arena and add half again to its memory.
+#[cfg(feature = "serve")]
+#[allow(unsafe_code, reason = "mallopt has no safe wrapper")]
+pub fn give_back_sooner() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes no pointer, and changes only where later blocks come from.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+    }
+}
+
 #[allow(unsafe_code, reason = "mallopt has no safe wrapper")]
 fn share_one_arena() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

@@ -38,17 +38,6 @@ pub struct Held {
     share: SemaphorePermit<'static>,
 }
 
-/// Once a large block has been freed, glibc keeps later ones in each thread's heap, where they add
-/// half again to the server's memory. Setting its threshold, even to the default, turns that off.
-pub fn give_back_large_blocks() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[allow(unsafe_code, reason = "mallopt has no safe wrapper")]
-    // SAFETY: it takes no pointer, and changes only where later blocks come from.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
-    }
-}
-
 impl Allowance {
     pub fn hold(&'static self, bytes: Vec<u8>) -> Result<Held, Failure> {
         Ok(Held { share: self.take(bytes.len().saturating_sub(SMALL_BODY))?, bytes })
