@@ -4,7 +4,8 @@
 That solver counts otherwise in three ways. It leaves out our wins in 0. It scores a side with no
 move as drawn. Where it merges mirror images, twice its total counts each symmetric placement
 twice. Given a table, this script counts the last two effects, and the totals must be equal. Given
-only counts, it checks the bounds that are left.
+only counts, it checks the bounds that are left, which are close if it is told how many symmetric
+placements are drawn.
 """
 
 import argparse
@@ -107,7 +108,9 @@ def show(label: str, counts: Counter[str]) -> None:
     print(f"{label:32}", *(f"{counts[result]:>17,}" for result in RESULTS))
 
 
-def check(board: str, counts: dict[Value, int], probe: list[str] | None) -> dict[str, bool]:
+def check(
+    board: str, counts: dict[Value, int], probe: list[str] | None, symmetric_draws: int | None
+) -> dict[str, bool]:
     """Prints the arithmetic, and gives each claim with whether it holds."""
     published, ranks = PUBLISHED[board], int(board[0])
     ours, theirs = Counter[str](), Counter(dict(zip(RESULTS, published.totals, strict=True)))
@@ -136,6 +139,10 @@ def check(board: str, counts: dict[Value, int], probe: list[str] | None) -> dict
     }
     if probe:
         return claims | {"The totals are equal": not any(theirs.values())}
+    if symmetric_draws is not None:
+        more = theirs["draw"] - symmetric_draws
+        claim = f"His {more:,} further draws could be for a side with no move"
+        claims[claim] = 0 <= more <= MOST_REDRAWN
     return claims | {
         f"{published.symmetric:,} are left over in all": theirs.total() == published.symmetric,
         "No result has too many": min(theirs.values()) >= -MOST_REDRAWN,
@@ -147,13 +154,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=formatter)
     parser.add_argument("board", choices=PUBLISHED)
     parser.add_argument("counts", type=Path, help="what `dobutsu stats --tsv` printed")
-    parser.add_argument("--dir", help="the board's table under the normal rules")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--dir", help="the board's table under the normal rules")
+    source.add_argument("--symmetric-draws", type=int, help="how many symmetric placements draw")
     parser.add_argument("--dobutsu", default="target/release/dobutsu")
     args = parser.parse_args()
     rows = (line.split("\t") for line in args.counts.read_text().splitlines())
     counts = {Value.parse(result, plies): int(count) for result, plies, count in rows}
     probe = [args.dobutsu, "probe", "-", "--dir", args.dir] if args.dir else None
-    claims = check(args.board, counts, probe)
+    claims = check(args.board, counts, probe, args.symmetric_draws)
     for claim, holds in claims.items():
         print(f"{claim}: {'yes' if holds else 'NO'}")
     sys.exit(not all(claims.values()))
