@@ -9,23 +9,18 @@ const LEAST_BUDGET_FOR_ARENAS: u64 = 64 << 20;
 ///
 /// It also reserves 64 MiB of address space for each thread's arena, and 128 MiB while it makes one.
 /// Under `ulimit -v` those would crowd out the budget.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-#[allow(unsafe_code, reason = "mallopt has no safe wrapper")]
 pub fn fit() {
-    use rustix::process::{Resource, getrlimit};
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        use rustix::process::{Resource, getrlimit};
 
-    // SAFETY: these take no pointer, and change only where later blocks come from and go.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 384 << 10);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 512 << 10);
-    }
-    if getrlimit(Resource::As).current.is_some() {
-        share_one_arena();
+        set(libc::M_MMAP_THRESHOLD, 384 << 10);
+        set(libc::M_TRIM_THRESHOLD, 512 << 10);
+        if getrlimit(Resource::As).current.is_some() {
+            share_one_arena();
+        }
     }
 }
-
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub fn fit() {}
 
 /// Must come before a job starts its threads.
 pub fn fit_into(budget: u64) {
@@ -36,20 +31,19 @@ pub fn fit_into(budget: u64) {
 
 /// For a server, whose bodies would stay in each thread's arena and add half again to its memory.
 #[cfg(feature = "serve")]
-#[allow(unsafe_code, reason = "mallopt has no safe wrapper")]
 pub fn give_back_sooner() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: it takes no pointer, and changes only where later blocks come from.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
-    }
+    set(libc::M_MMAP_THRESHOLD, 128 << 10);
 }
 
-#[allow(unsafe_code, reason = "mallopt has no safe wrapper")]
 fn share_one_arena() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: it takes no pointer, and changes only where later blocks come from.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 1);
-    }
+    set(libc::M_ARENA_MAX, 1);
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code, reason = "mallopt has no safe wrapper")]
+fn set(option: libc::c_int, value: libc::c_int) {
+    // SAFETY: it takes no pointer, and changes only where later blocks come from and go.
+    unsafe { libc::mallopt(option, value) };
 }
