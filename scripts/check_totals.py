@@ -4,8 +4,8 @@
 That solver counts otherwise in three ways. It leaves out our wins in 0. It scores a side with no
 move as drawn. Where it merges mirror images, twice its total counts each symmetric placement
 twice. Given a table, this script counts the last two effects, and the totals must be equal. Given
-only counts, it checks the bounds that are left, which are close if it is told how many symmetric
-placements are drawn.
+only counts, a short search finds the placements that he draws. The symmetric ones are then left
+over, and the draws must be equal if it is told how many of those are drawn.
 """
 
 import argparse
@@ -13,17 +13,18 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from threading import Thread
 from typing import NamedTuple
 
 from plain_rules import Placement, Value, predecessors, successors
 from rare_placements import symmetric, without_a_move
+from short_search import value_within
 
 RESULTS = ("win", "loss", "draw")
-# Without a table, this many placements may differ for a side with no move. On 7x3, 98 do.
-MOST_REDRAWN = 1000
+# Up to 8x3, no placement that he draws and we do not lasts more than 9 plies.
+SEARCHED_PLIES = 12
 
 
 class Published(NamedTuple):
@@ -86,21 +87,21 @@ def redrawn(value: Callable[[Placement], Value], ranks: int) -> set[Placement]:
     return doubtful
 
 
-def count_redrawn(probe: list[str], ranks: int) -> tuple[Counter[str], Counter[str]]:
+def looked_up(process: subprocess.Popen[str], placement: Placement) -> Value:
+    assert process.stdin and process.stdout
+    print(placement, file=process.stdin, flush=True)
+    return Value.parse(*process.stdout.readline().split("\t")[1:])
+
+
+def count_redrawn(
+    value: Callable[[Placement], Value], ranks: int
+) -> tuple[Counter[str], Counter[str]]:
     """What the other scoring does to the totals of all placements, and of the symmetric ones."""
-
-    @cache
-    def value(placement: Placement) -> Value:
-        assert process.stdin and process.stdout
-        print(placement, file=process.stdin, flush=True)
-        return Value.parse(*process.stdout.readline().split("\t")[1:])
-
     changes = (Counter[str](), Counter[str]())
-    with start([*probe, "--every-line"]) as process:
-        for placement in redrawn(value, ranks):
-            is_symmetric = placement == placement.mirrored()
-            for change in changes[: 1 + is_symmetric]:
-                change.update({value(placement).result: -1, "draw": 1})
+    for placement in redrawn(value, ranks):
+        is_symmetric = placement == placement.mirrored()
+        for change in changes[: 1 + is_symmetric]:
+            change.update({value(placement).result: -1, "draw": 1})
     return changes
 
 
@@ -123,11 +124,15 @@ def check(
     add("Ours", Counter({r: sum(n for v, n in counts.items() if v.result == r) for r in RESULTS}))
     add("Wins in 0", Counter(win=-counts[Value("win", 0)]))
     if probe:
-        everywhere, among_symmetric = count_redrawn(probe, ranks)
-        add("A side with no move draws", everywhere)
-        if published.symmetric:
-            among_symmetric.update(tally(probe, symmetric(ranks)))
-            add("Symmetric placements again", among_symmetric)
+        with start([*probe, "--every-line"]) as process:
+            everywhere, among_symmetric = count_redrawn(cache(partial(looked_up, process)), ranks)
+    else:
+        searched = partial(value_within, most_plies=SEARCHED_PLIES)
+        everywhere, among_symmetric = count_redrawn(searched, ranks)
+    add("A side with no move draws", everywhere)
+    if probe and published.symmetric:
+        among_symmetric.update(tally(probe, symmetric(ranks)))
+        add("Symmetric placements again", among_symmetric)
     show("Sum", ours)
     theirs += theirs if published.symmetric else Counter()
     show("Twice jh85's" if published.symmetric else "jh85's", theirs)
@@ -137,15 +142,14 @@ def check(
     claims = {
         "The longest distance is his last pass": max(v.plies for v in counts) == published.last_pass
     }
-    if probe:
+    if probe or not published.symmetric:
         return claims | {"The totals are equal": not any(theirs.values())}
     if symmetric_draws is not None:
-        more = theirs["draw"] - symmetric_draws
-        claim = f"His {more:,} further draws could be for a side with no move"
-        claims[claim] = 0 <= more <= MOST_REDRAWN
+        expected = symmetric_draws + among_symmetric["draw"]
+        claims["The draws left over are the symmetric ones"] = theirs["draw"] == expected
     return claims | {
         f"{published.symmetric:,} are left over in all": theirs.total() == published.symmetric,
-        "No result has too many": min(theirs.values()) >= -MOST_REDRAWN,
+        "No result has too many": min(theirs.values()) >= 0,
     }
 
 
