@@ -15,15 +15,15 @@ pub(super) struct Course {
     pub table_bytes: f64,
 }
 
-/// From 3x3 on. The plies of 8x3 are from jh85/smallgames, and its other figures are guesses. The
-/// busy plies were measured on 4x3, 5x3 and 7x3.
+/// From 3x3 on. The busy plies were measured on 4x3, 5x3, 7x3 and 8x3. The table's bytes on 8x3
+/// are a guess, since its solve kept no table.
 const COURSES: [Course; 6] = [
     Course { plies: 47, busy_plies: 15.0, last_open: 0.36, table_bytes: 0.32 },
     Course { plies: 174, busy_plies: 50.0, last_open: 0.36, table_bytes: 0.405 },
     Course { plies: 192, busy_plies: 64.0, last_open: 0.36, table_bytes: 0.45 },
     Course { plies: 244, busy_plies: 70.0, last_open: 0.36, table_bytes: 0.44 },
     Course { plies: 286, busy_plies: 76.0, last_open: 0.46, table_bytes: 0.43 },
-    Course { plies: 321, busy_plies: 84.0, last_open: 0.5, table_bytes: 0.44 },
+    Course { plies: 321, busy_plies: 84.0, last_open: 0.46, table_bytes: 0.44 },
 ];
 
 impl Course {

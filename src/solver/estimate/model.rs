@@ -19,6 +19,8 @@ const REFILING_SECONDS_PER_BYTE: f64 = 1e-9;
 
 /// What a window with no room would add to [`Model::readings`].
 const MOST_REREADINGS: f64 = 1.0;
+/// The share that it would add to the time of finding, by building views again.
+const MOST_REBUILDING: f64 = 1.0;
 
 const WRITE_BYTES_PER_SECOND: f64 = 0.65e9;
 const READ_BYTES_PER_SECOND: f64 = 1.5e9;
@@ -80,6 +82,7 @@ impl Model<'_> {
         let (history, odd_plies) = (self.history(), (1..=course.plies).step_by(2));
         let squares = self.layout.board().square_count() as f64;
         let mut finding = SECONDS_PER_POSITION_AND_SQUARE * squares * sizes.undecided;
+        finding *= 1.0 + MOST_REBUILDING * self.budget.window_shortfall(self.layout);
         let mut floor =
             SECONDS_PER_CELL_AND_PLY * self.layout.cell_count() as f64 * f64::from(course.plies);
         let (writing, written, read);
@@ -155,7 +158,7 @@ impl Model<'_> {
         let busy_plies = Course::of(self.layout).busy_plies;
         let two_plies =
             2.0 * self.history() / busy_plies / (f64::from(ply) / busy_plies).cosh().powi(2);
-        (self.open(ply) / (2.0 * two_plies)).sqrt().max(1.0)
+        (self.open(ply) / (2.0 * two_plies)).sqrt().round().max(1.0)
     }
 
     fn history(&self) -> f64 {
