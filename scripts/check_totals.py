@@ -163,6 +163,8 @@ def main() -> None:
     source.add_argument("--symmetric-draws", type=int, help="how many symmetric placements draw")
     parser.add_argument("--dobutsu", default="target/release/dobutsu")
     args = parser.parse_args()
+    if args.symmetric_draws is not None and not PUBLISHED[args.board].symmetric:
+        parser.error(f"jh85 merges no mirror images on {args.board}; leave out --symmetric-draws")
     rows = (line.split("\t") for line in args.counts.read_text().splitlines())
     counts = {Value.parse(result, plies): int(count) for result, plies, count in rows}
     probe = [args.dobutsu, "probe", "-", "--dir", args.dir] if args.dir else None

@@ -9,6 +9,7 @@ from plain_rules import Placement, Value, ended, successors
 def wins_within(placement: Placement, plies: int) -> bool:
     if value := ended(placement):
         return value.result == "win"
+    # Shorter wins are tried first, since most wins are short and far cheaper to prove.
     return plies >= 3 and (
         wins_within(placement, plies - 2)
         or any(loses_within(after, plies - 1) for after in successors(placement))
