@@ -51,16 +51,18 @@ def start(probe: list[str]) -> subprocess.Popen[str]:
 class Solve(NamedTuple):
     # The command that looks placements up, if there is a table.
     probe: list[str] | None
+    counts: dict[Value, int]
     symmetric: Counter[str] | None
 
 
 def open_solve(dobutsu: str, directory: str) -> Solve:
     stats = json.loads(subprocess.check_output([dobutsu, "stats", "--json", "--dir", directory]))
     probe = [dobutsu, "probe", "-", "--dir", directory] if stats["table_bytes"] else None
+    counts = {Value.parse(r["result"], str(r["plies"])): r["positions"] for r in stats["counts"]}
     if not (found := stats.get("symmetric")):
-        return Solve(probe, None)
+        return Solve(probe, counts, None)
     wins = found["won"] - found["won_in_0"]
-    return Solve(probe, Counter(win=wins, loss=found["lost"], draw=found["drawn"]))
+    return Solve(probe, counts, Counter(win=wins, loss=found["lost"], draw=found["drawn"]))
 
 
 def redrawn(value: Callable[[Placement], Value], ranks: int) -> set[Placement]:
@@ -147,6 +149,8 @@ def check(
     claims = {
         "The longest distance is his last pass": max(v.plies for v in counts) == published.last_pass
     }
+    if solve:
+        claims["The directory has the same counts"] = solve.counts == counts
     if symmetric or not published.symmetric:
         return claims | {"The totals are equal": not any(theirs.values())}
     if symmetric_draws is not None:
