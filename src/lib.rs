@@ -91,7 +91,7 @@ pub use system::storage::{
 #[cfg(native)]
 pub use table::status::{Bottleneck, ChunkStatus, State, Status};
 #[cfg(native)]
-pub use table::{Answer, Answers, Contents, Holds, batch};
+pub use table::{Answer, Answers, Choice, Contents, Holds, batch};
 pub use table::{
     Count, End, Line, Lookup, Probe, RatedMove, Replies, Source, Stats, SymmetricCounts, Table,
 };

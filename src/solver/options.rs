@@ -8,12 +8,12 @@ use std::time::Duration;
 use super::estimate::Drive;
 use crate::index::Layout;
 use crate::kernel::Kernel;
-use crate::rules::error::{Error, Result};
+use crate::rules::error::Result;
 use crate::rules::{Board, PieceSet, Position, Rules};
 use crate::solver::scheduler::Budget;
 use crate::system::limits::Limits;
 use crate::system::storage::{Directory, Disk};
-use crate::table::{Contents, Depth, Table};
+use crate::table::{Contents, Depth, Table, agreed_board};
 
 /// Sets up a solve; [`Solver::run`] starts or resumes it.
 ///
@@ -150,12 +150,7 @@ impl Solver {
 
     /// The board that was given, by itself or as the start's.
     pub(super) fn given_board(&self) -> Result<Option<Board>> {
-        match (self.board, self.start) {
-            (Some(board), Some(start)) if start.board() != board => Err(Error::InvalidPosition(
-                format!("the start {start} is not on the {board} board"),
-            )),
-            (board, start) => Ok(board.or(start.map(|start| start.board()))),
-        }
+        agreed_board(self.board, self.start)
     }
 
     /// The start's pieces, or else those of the directory if it holds this board.

@@ -7,6 +7,8 @@ mod answers;
 #[cfg(native)]
 pub mod batch;
 mod bundle;
+#[cfg(native)]
+mod choice;
 mod chunk_format;
 mod chunk_reader;
 mod chunk_writer;
@@ -47,6 +49,10 @@ pub(crate) use analysis::{best_line, probe_with, rate_moves};
 #[cfg(native)]
 pub use answers::{Answer, Answers};
 pub(crate) use bundle::{Bundle, blocks_per_bundle, bundle_count};
+#[cfg(native)]
+pub use choice::Choice;
+#[cfg(native)]
+pub(crate) use choice::agreed_board;
 pub(crate) use chunk_reader::ChunkReader;
 pub(crate) use chunk_writer::{ChunkWriter, PackedBundles, StagedChunk};
 pub(crate) use code::{Census, Code, is_sampled};

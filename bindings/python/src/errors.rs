@@ -3,11 +3,9 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use dobutsu_solver::{Contents, Error, Holds, directory_of};
+use dobutsu_solver::{Choice, Contents, Error, Holds, directory_of};
 use pyo3::import_exception;
 use pyo3::prelude::*;
-
-use crate::game::Game;
 
 import_exception!(dobutsu_solver.errors, BusyError);
 import_exception!(dobutsu_solver.errors, DamagedError);
@@ -25,7 +23,7 @@ pub trait OrRaise<T> {
 
 impl<T> OrRaise<T> for Result<T, Error> {
     fn or_raise(self) -> PyResult<T> {
-        self.map_err(|error| exception_for(error, Game::default()))
+        self.map_err(|error| exception_for(error, &Choice::default()))
     }
 
     fn or_raise_at(self, index: usize) -> PyResult<T> {
@@ -34,7 +32,7 @@ impl<T> OrRaise<T> for Result<T, Error> {
 }
 
 /// The advice in it is for the directory's game, or else for this one.
-pub fn exception_for(error: Error, Game { board, rules, start }: Game) -> PyErr {
+pub fn exception_for(error: Error, &Choice { board, rules, start, .. }: &Choice) -> PyErr {
     let message = error.to_string();
     let solve = |dir: &Path| {
         let held = Contents::of(dir).ok();

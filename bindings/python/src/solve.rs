@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use dobutsu_solver::Solver;
 use pyo3::prelude::*;
 
-use crate::game::Game;
+use crate::errors::OrRaise;
+use crate::game::choose;
 use crate::job::{Job, size};
 
 /// Solves or resumes, and gives the table's directory.
@@ -19,8 +20,8 @@ pub fn solve(
     disk: Option<Bound<PyAny>>,
     job: &Job,
 ) -> PyResult<PathBuf> {
-    let game = Game::read(board, rules, start)?;
-    let dir = game.directory(dir)?;
+    let game = choose(dir, board, rules, start)?;
+    let dir = game.dir_for(game.usual_board()).or_raise()?;
     let solver = game.board.into_iter().fold(Solver::new(&dir), Solver::board);
     let solver = game.start.into_iter().fold(solver, Solver::start);
     let solver = game.rules.into_iter().fold(solver, Solver::rules);

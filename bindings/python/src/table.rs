@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use dobutsu_solver::Contents;
 use dobutsu_solver::notation::Notation;
 use dobutsu_solver::query::{Part, Split};
 use dobutsu_solver::record::Record;
@@ -15,7 +14,7 @@ use serde::Serialize;
 use crate::batch::Batch;
 use crate::errors::{OrRaise, exception_for, number, parse};
 use crate::filters::Filter;
-use crate::game::Game;
+use crate::game::choose;
 use crate::job::Job;
 use crate::position::{Position, encoding_named, read_item};
 use crate::search::{self, Matches};
@@ -38,13 +37,9 @@ impl Table {
         rules: Option<&str>,
         start: Option<Bound<PyAny>>,
     ) -> PyResult<Table> {
-        let game = Game::read(board, rules, start)?;
-        let dir = game.directory(dir)?;
-        let contents = py.detach(|| Contents::of(&dir)).or_raise()?;
-        contents.check(game.board, game.rules).or_raise()?;
-        let contents =
-            game.start.into_iter().try_fold(contents, Contents::starting_at).or_raise()?;
-        contents.table().map(Table).map_err(|error| exception_for(error, game))
+        let game = choose(dir, board, rules, start)?;
+        let contents = py.detach(|| game.contents()).or_raise()?;
+        contents.table().map(Table).map_err(|error| exception_for(error, &game))
     }
 
     #[getter]

@@ -53,6 +53,18 @@ def test_the_default_directory_is_the_commands(small, monkeypatch):
     assert Table().dir == solve().dir == small.dir
 
 
+def test_the_name_of_rules_keeps_the_start_that_a_directory_remembers(tmp_path):
+    other = "S/gle/---/---/-L-/E-G/-"
+    assert str(solve(tmp_path, rules="anpanman").start) == "S/gle/---/---/---/ELG/-"
+    solve(tmp_path, start=other)
+    assert str(Table(tmp_path, rules="anpanman").start) == other
+    assert str(solve(tmp_path, rules="anpanman").start) == other
+
+
+def test_the_normal_start_is_that_of_the_directorys_board(small):
+    assert Table(small.dir, start="normal").start == small.start
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -63,6 +75,7 @@ def test_the_default_directory_is_the_commands(small, monkeypatch):
         ({"disk": -1}, "negative"),
         ({"threads": 0}, "one thread"),
         ({"board": "2x3"}, "not a board"),
+        ({"board": "3x3", "start": "handicap"}, "on the 4x3 board"),
     ],
 )
 def test_bad_arguments_are_refused(tmp_path, arguments, cause):

@@ -1,10 +1,11 @@
 //! The flags that every command takes, and the directory that they choose.
 
+use std::ops::Deref;
 use std::path::PathBuf;
 
+use anyhow::Context as _;
 use clap::{ArgMatches, Args};
-use dobutsu_solver::{Board, Contents, Error, Holds, Position, Result, Rules, Table};
-use dobutsu_solver::{SetUp, default_dir_for};
+use dobutsu_solver::{Board, Choice, Contents, Error, Holds, Position, Result, Rules, Table};
 
 use super::start::read_start;
 
@@ -29,80 +30,59 @@ impl LookingUp {
 pub struct Context {
     /// The directory of the table [default: $DOBUTSU_DIR, or a folder for each board, set of
     /// pieces and set of rules in your data directory]
-    #[arg(long, global = true, value_name = "DIR")]
-    dir: Option<PathBuf>,
+    #[arg(id = "dir", long, global = true, value_name = "DIR")]
+    dir_flag: Option<PathBuf>,
 
     /// The board, 3x3 to 8x3 [default: the position's or the directory's, or else 4x3]
-    #[arg(long, global = true)]
-    pub board: Option<Board>,
+    #[arg(id = "board", long, global = true, value_name = "BOARD")]
+    board_flag: Option<Board>,
 
     /// Changed rules, joined by commas: no-try, no-drops, no-far-drop (or twelve-janggi),
     /// no-far-chick-drop, no-move-draws, anpanman, a code of piece moves such as vqpeu, or a piece's
     /// steps such as giraffe=W+fF [default: the directory's, or else normal]
-    #[arg(long, global = true, value_name = "SPEC")]
-    pub rules: Option<Rules>,
+    #[arg(id = "rules", long, global = true, value_name = "SPEC")]
+    rules_flag: Option<Rules>,
 
     /// Where games start, which gives the board and the pieces: a position, or handicap,
     /// elephant-handicap, giraffe-handicap, lions-and-chicks, no-elephants, anpanman or normal. The
     /// directory remembers the one that `solve` was given [default: the directory's, or else normal]
     #[arg(id = "start", long, global = true, value_name = "POSITION", allow_hyphen_values = true)]
-    start_as_typed: Option<String>,
+    start_flag: Option<String>,
 
     #[arg(skip)]
-    pub start: Option<Position>,
+    choice: Choice,
 
     /// Print results as JSON
     #[arg(long, global = true)]
     pub json: bool,
 }
 
+impl Deref for Context {
+    type Target = Choice;
+
+    fn deref(&self) -> &Choice {
+        &self.choice
+    }
+}
+
 impl Context {
-    /// Reads the start. A set-up with rules of its own is named by either flag.
+    /// Makes the choice from the flags.
     pub fn settle(&mut self, matches: &ArgMatches) -> anyhow::Result<()> {
+        self.choice = Choice::new(self.dir_flag.take(), self.board_flag, self.rules_flag);
         let rules_as_typed = matches.get_raw("rules").and_then(|mut it| it.next()?.to_str());
-        if let Some(text) = self.start_as_typed.clone() {
-            self.start = Some(read_start(&text, self, matches)?);
-            self.rules = self.rules.or(SetUp::named(&text).and_then(|set_up| set_up.rules));
-        } else if let (Some(set_up), None) = (rules_as_typed.and_then(SetUp::named), self.board) {
-            let dir = self.dir_of(&set_up.start)?;
-            self.start = Some(Contents::of(dir)?.start()?.unwrap_or(set_up.start));
+        if let Some(text) = &self.start_flag {
+            if !self.choice.start_by_name(text)? {
+                self.choice.start_at(read_start(text, matches).context("--start")?)?;
+            }
+        } else if let Some(text) = rules_as_typed {
+            self.choice.start_by_rules(text)?;
         }
         Ok(())
     }
 
-    /// The board that the flags name, or else 4x3.
-    pub fn usual_board(&self) -> Board {
-        self.board.or(self.start.map(|start| start.board())).unwrap_or(Board::STANDARD)
-    }
-
-    /// The directory that the user named. An empty variable names none.
-    pub fn named_dir(&self) -> Option<PathBuf> {
-        let from_environment = || std::env::var_os("DOBUTSU_DIR").filter(|dir| !dir.is_empty());
-        self.dir.clone().or_else(|| from_environment().map(PathBuf::from))
-    }
-
-    /// What the directory holds for a command that is not about a position, unless that is another
-    /// game than the flags name.
-    pub fn contents(&self) -> Result<Contents> {
-        let contents = Contents::of(self.dir_for(self.usual_board())?)?;
-        contents.check(self.board, self.rules)?;
-        self.start.into_iter().try_fold(contents, Contents::starting_at)
-    }
-
-    /// That directory.
+    /// The directory for a command that is not about a position.
     pub fn dir(&self) -> Result<PathBuf> {
         Ok(self.contents()?.dir().to_owned())
-    }
-
-    /// Where a board's table would be.
-    pub fn dir_for(&self, board: Board) -> Result<PathBuf> {
-        self.dir_of(&self.start.filter(|it| it.board() == board).unwrap_or(Position::start(board)))
-    }
-
-    /// Where the table of a position's board and pieces would be.
-    pub fn dir_of(&self, position: &Position) -> Result<PathBuf> {
-        let rules = self.rules.unwrap_or_default();
-        self.named_dir().map_or_else(|| default_dir_for(position, rules), Ok)
     }
 
     /// What answers a position or, without one, the start. For fewer pieces than a named directory has,

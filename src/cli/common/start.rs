@@ -1,35 +1,15 @@
-//! The argument of `--start`.
+//! An argument of `--start` that is not the name of a set-up.
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use clap::ArgMatches;
 use dobutsu_solver::notation::Notation;
-use dobutsu_solver::{Board, Contents, Error, Position, SetUp};
+use dobutsu_solver::{Error, Position, SetUp};
 
-use super::Context;
 use super::argument::load_position;
 use super::exit::BadInput;
 
-/// A set-up's name, or whatever `probe` takes for a position.
-pub fn read_start(text: &str, context: &Context, matches: &ArgMatches) -> Result<Position> {
-    let start = match SetUp::named(text) {
-        Some(set_up) => set_up.start,
-        None if text.trim().eq_ignore_ascii_case("normal") => {
-            let held = context.named_dir().map(Contents::of).transpose()?.and_then(|it| it.board());
-            Position::start(context.board.or(held).unwrap_or(Board::STANDARD))
-        }
-        None => load(text, matches).context("--start")?,
-    };
-    match context.board.filter(|&board| board != start.board()) {
-        Some(board) => {
-            let other = start.board();
-            Err(BadInput(format!("the start is on the {other} board, but --board says {board}"))
-                .into())
-        }
-        None => Ok(start),
-    }
-}
-
-fn load(text: &str, matches: &ArgMatches) -> Result<Position> {
+/// Whatever `probe` takes for a position.
+pub fn read_start(text: &str, matches: &ArgMatches) -> Result<Position> {
     let command = matches.subcommand().map(|(_, command)| command);
     let hint = command.and_then(|it| it.try_get_one::<Notation>("notation").ok()?.copied());
     load_position(text, hint).map_err(|error| match error.downcast_ref() {
