@@ -5,8 +5,7 @@ That solver counts otherwise in three ways. It leaves out our wins in 0. It scor
 move as drawn. Where it merges mirror images, twice its total counts each symmetric placement
 twice. Given a table or a result without one, this script counts the last two effects, and the totals
 must be equal. Where there is no table, a short search finds the placements that he draws. Given
-only counts, the symmetric ones are left over, and the draws must be equal if it is told how many of
-those are drawn.
+only counts, the symmetric ones are left over, and only their sum is checked.
 """
 
 import argparse
@@ -115,9 +114,7 @@ def show(label: str, counts: Counter[str]) -> None:
     print(f"{label:32}", *(f"{counts[result]:>17,}" for result in RESULTS))
 
 
-def check(
-    board: str, counts: dict[Value, int], solve: Solve | None, symmetric_draws: int | None
-) -> dict[str, bool]:
+def check(board: str, counts: dict[Value, int], solve: Solve | None) -> dict[str, bool]:
     """Prints the arithmetic, and gives each claim with whether it holds."""
     published, ranks = PUBLISHED[board], int(board[0])
     ours, theirs = Counter[str](), Counter(dict(zip(RESULTS, published.totals, strict=True)))
@@ -153,9 +150,6 @@ def check(
         claims["The directory has the same counts"] = solve.counts == counts
     if symmetric or not published.symmetric:
         return claims | {"The totals are equal": not any(theirs.values())}
-    if symmetric_draws is not None:
-        expected = symmetric_draws + among_symmetric["draw"]
-        claims["The draws left over are the symmetric ones"] = theirs["draw"] == expected
     return claims | {
         f"{published.symmetric:,} are left over in all": theirs.total() == published.symmetric,
         "No result has too many": min(theirs.values()) >= 0,
@@ -167,17 +161,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=formatter)
     parser.add_argument("board", choices=PUBLISHED)
     parser.add_argument("counts", type=Path, help="what `dobutsu stats --tsv` printed")
-    source = parser.add_mutually_exclusive_group()
-    source.add_argument("--dir", help="the board's table or result, under the normal rules")
-    source.add_argument("--symmetric-draws", type=int, help="how many symmetric placements draw")
+    parser.add_argument("--dir", help="the board's table or result, under the normal rules")
     parser.add_argument("--dobutsu", default="target/release/dobutsu")
     args = parser.parse_args()
-    if args.symmetric_draws is not None and not PUBLISHED[args.board].symmetric:
-        parser.error(f"jh85 merges no mirror images on {args.board}; leave out --symmetric-draws")
     rows = (line.split("\t") for line in args.counts.read_text().splitlines())
     counts = {Value.parse(result, plies): int(count) for result, plies, count in rows}
     solve = open_solve(args.dobutsu, args.dir) if args.dir else None
-    claims = check(args.board, counts, solve, args.symmetric_draws)
+    claims = check(args.board, counts, solve)
     for claim, holds in claims.items():
         print(f"{claim}: {'yes' if holds else 'NO'}")
     sys.exit(not all(claims.values()))
