@@ -12,10 +12,8 @@ from playwright.sync_api import expect
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("DOBUTSU_BIN", ROOT / "target/debug/dobutsu")).resolve()
 RECORDS = ROOT / "tests/data/records"
-# Generous, for a busy machine. A passing test does not wait.
-TIMEOUT_MS = 30_000
-# For hundreds of downloads.
-LONG_TIMEOUT_MS = 180_000
+# Enough for a site's hundreds of downloads on a busy machine. A passing test does not wait.
+TIMEOUT_MS = 180_000
 START = "S/gle/-c-/-C-/ELG/-"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
 

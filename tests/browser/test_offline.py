@@ -6,8 +6,8 @@ import threading
 import pytest
 from file_host import hosting
 from harness import (
-    LONG_TIMEOUT_MS,
     ROOT,
+    TIMEOUT_MS,
     answer,
     on_a_site,
     on_a_site_in_both_browsers,
@@ -37,7 +37,7 @@ def store(page):
 
 def expect_stored(page):
     status = page.locator("#offline-status")
-    expect(status).to_contain_text("Everything is stored", timeout=LONG_TIMEOUT_MS)
+    expect(status).to_contain_text("Everything is stored")
 
 
 def hang(host, is_held):
@@ -46,7 +46,8 @@ def hang(host, is_held):
 
     def tamper(name, body):
         if is_held(name):
-            released.wait(LONG_TIMEOUT_MS / 1000)
+            # It outlasts any wait of a test, which must not pass because the file came after all.
+            released.wait(2 * TIMEOUT_MS / 1000)
         return body
 
     host.tamper = tamper
@@ -61,7 +62,7 @@ def test_a_site_from_a_format_1_table_works_offline(visit, host):
     host.tamper = lambda name, body: body[:-1] if name.endswith(last) else body
     store(page)
     warning = page.locator("#offline-warning")
-    expect(warning).to_contain_text("failed part of the way", timeout=LONG_TIMEOUT_MS)
+    expect(warning).to_contain_text("failed part of the way")
     host.mend()
     press(page, "Try again")
     expect_stored(page)

@@ -6,7 +6,6 @@ import sys
 import pytest
 from file_host import hosting
 from harness import (
-    LONG_TIMEOUT_MS,
     PROGRAM,
     START,
     address,
@@ -43,7 +42,7 @@ def test_a_server_makes_the_table_of_a_set_up_or_of_a_pasted_position(visit, sit
 
     page.get_by_label("The table’s side").select_option("G")
     new_game(page, "Chick handicap")
-    expect(page.locator("#plies li")).to_have_count(1, timeout=LONG_TIMEOUT_MS)
+    expect(page.locator("#plies li")).to_have_count(1)
     assert "position=G/gle/---/-C-/ELG/-" in address(page)
     paste(page, "S/l--/---/-G-/--L/-")
     expect_position(page, "S/l--/---/-G-/--L/-")

@@ -5,7 +5,6 @@ import json
 
 import pytest
 from harness import (
-    LONG_TIMEOUT_MS,
     START,
     click,
     expect_plies,
@@ -36,7 +35,7 @@ def test_the_downloads_keep_their_limits(visit, host, written):
     assert 0 < host.table_bytes() <= 200_000
     # The line rates every move of every position of a perfect game.
     open_line(page)
-    expect(page.locator("#line button")).to_have_count(78, timeout=LONG_TIMEOUT_MS)
+    expect(page.locator("#line button")).to_have_count(78)
     assert host.table_bytes() <= 10_000_000
 
 
